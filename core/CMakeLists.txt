@@ -1,0 +1,1 @@
+restage_module(PUBLIC opencv_core PRIVATE opencv_imgproc)

@@ -1,0 +1,1 @@
+restage_module(PUBLIC restage_pipeline Qt6::Core Qt6::Gui)

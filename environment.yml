@@ -1,0 +1,21 @@
+# Everything Restage builds against. docs/building.md gives the reasons for the pins.
+channels: [conda-forge]
+dependencies:
+  - qt6-main=6.7.2 # must equal qt6-3d: a newer one solves, then aborts at start
+  - qt6-3d=6.7.2
+  - libtorch=2.7.1=cpu_mkl*
+  - libopencv=4.11=headless*
+  - eigen=5.0
+  - assimp=5.4.3
+  - libvips=8.16
+  - glib # headers that libvips needs
+  - lcms2=2
+  - nlohmann_json=3
+  - cli11=2
+  - libgl-devel
+  - gtest=1.17
+  - gxx=15
+  - cmake
+  - ninja
+  - ccache
+  - pkg-config

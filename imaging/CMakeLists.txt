@@ -1,0 +1,1 @@
+restage_module(PUBLIC restage_geometry restage_scene PRIVATE opencv_ximgproc PkgConfig::Vips PkgConfig::Lcms)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/job.h"
+#include "core/raster.h"
+
+namespace restage {
+
+/// New pixels for part of a photo. Only those where `region` is non-zero replace the original's.
+struct Retouch {
+  Patch patch;
+  cv::Mat1b region;  ///< The size of the patch.
+};
+
+/// An upright photograph in its own sample type and profile. Immutable, cheap to copy, safe across threads.
+class Photo {
+ public:
+  /// Throws Error for a file that is missing, cut short, too large or not a photo.
+  static Photo open(const std::filesystem::path& path, const Job& job = {});
+  /// The same from a file's bytes; `name` is for messages.
+  static Photo decode(std::span<const unsigned char> bytes, const std::string& name, const Job& job = {});
+  /// From 8-bit or 16-bit sRGB pixels, with or without alpha.
+  static Photo fromSrgb(const cv::Mat& pixels);
+
+  cv::Size size() const;
+  cv::Rect frame() const { return frameOf(size()); }
+  /// In pixels, where the file records the lens.
+  std::optional<double> focalLength() const;
+
+  /// `area`, which lies within the frame, at full size.
+  LinearImage linear(const cv::Rect& area) const;
+  /// `area` resized to `size`. The time follows `size`, not `area`, so it can be called for every frame
+  /// drawn.
+  LinearImage linear(const cv::Rect& area, const cv::Size& size) const;
+  /// The same in 8-bit sRGB over mid grey, as networks and analysis want it.
+  cv::Mat3b srgb(const cv::Rect& area, const cv::Size& size) const;
+
+  /// Writes the photo with `retouches`, which do not overlap, in the format that the extension names.
+  /// The file appears whole or not at all.
+  void save(const std::filesystem::path& path, std::span<const Retouch> retouches, const Job& job = {}) const;
+
+ private:
+  struct Data;
+  explicit Photo(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
+  std::shared_ptr<const Data> data_;
+};
+
+}  // namespace restage

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "geometry/solid.h"
+#include "imaging/photo.h"
+#include "scene/edit.h"
+
+namespace restage {
+
+/// Part of the edited photo, ready to show.
+struct Frame {
+  LinearImage image;
+  cv::Mat1b region;  ///< Non-zero where pixels may differ from the original's.
+};
+
+struct StageParts;
+
+/// A photo taken apart for an edit: cut-outs, shadows, and what lay behind them. It draws that edit, and any
+/// other that differs only in poses, orders, copies and removals, without further analysis. An item whose
+/// matte it does not know stays as the photo shows it. Immutable, and safe across threads.
+class Stage {
+ public:
+  explicit Stage(std::shared_ptr<const StageParts> parts) : parts_(std::move(parts)) {}
+
+  /// `area` of the edited photo, which lies within its frame, resized to `size`. The time follows `size`.
+  Frame draw(const Edit& edit, const cv::Rect& area, const cv::Size& size) const;
+
+  /// The parts of the photo that `edit` can change. They do not overlap.
+  std::vector<cv::Rect> windows(const Edit& edit) const;
+
+  /// The edit at full size, as Photo::save takes it.
+  std::vector<Retouch> retouches(const Edit& edit, const Job& job = {}) const;
+
+  /// The outline of `item` at its pose, as closed polygons in the photo's pixels.
+  std::vector<std::vector<cv::Point2d>> outline(const Item& item) const;
+
+  /// The pixel at the centre of the bottom of `item` at its pose: the point that it scales about.
+  cv::Point2d foot(const Item& item) const;
+
+  /// The id of the frontmost item that covers `pixel`.
+  std::optional<int> pick(const Edit& edit, const cv::Point2d& pixel) const;
+
+  /// The pose in which the point of `item` that was grabbed at `from` lies under `to`, or as near as it can
+  /// without reaching the horizon or the camera.
+  Pose dragged(const Item& item, const cv::Point2d& from, const cv::Point2d& to) const;
+
+ private:
+  std::shared_ptr<const StageParts> parts_;
+};
+
+}  // namespace restage

@@ -1,0 +1,1 @@
+restage_module(PRIVATE torch nlohmann_json::nlohmann_json)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "geometry/space.h"
+#include "imaging/photo.h"
+
+namespace restage {
+
+/// Gets the depth model if need be, runs it, and solves the photo's space. Where the model cannot be had,
+/// the space is an assumed one and `missing` is set to one line that says so.
+std::shared_ptr<const Space> analyse(const Photo& photo, std::string& missing, const Job& job = {});
+
+/// The space that stands in until a photo has been analysed. Needs no model and takes under a second.
+std::shared_ptr<const Space> assumedSpace(const Photo& photo);
+
+}  // namespace restage

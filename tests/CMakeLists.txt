@@ -1,0 +1,12 @@
+include(GoogleTest)
+
+# One program per tested folder, from tests/<folder>/*.cpp. The arguments after the folder are libraries.
+function(restage_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE GTest::gmock ${ARGN})
+  target_compile_options(${folder}_tests PRIVATE -O1)
+  target_compile_definitions(${folder}_tests PRIVATE RESTAGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+

@@ -1,0 +1,1 @@
+restage_module(PUBLIC restage_viewport)
