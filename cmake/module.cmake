@@ -1,4 +1,4 @@
-add_compile_options(-Wall -Wextra -Wshadow)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 add_compile_definitions(QT_NO_KEYWORDS)
 add_link_options(LINKER:--as-needed)
 

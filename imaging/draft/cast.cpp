@@ -1,0 +1,48 @@
+#include "imaging/draft/cast.h"
+
+#include <algorithm>
+
+namespace restage {
+
+Cast::Cast(const StageParts& parts, const Edit& edit) {
+  for (const Subject& subject : parts.subjects) {
+    const auto original = std::ranges::find_if(
+        edit.items, [&](const Item& item) { return !item.copy && item.matte == subject.figure->matte(); });
+    const bool listed = original != edit.items.end();
+    if (listed && !original->atHome()) {
+      departed.push_back(&subject);
+    } else {
+      bystanders.push_back({subject.figure.get(), listed ? original->order : 0});
+    }
+  }
+  for (const auto& neighbour : parts.neighbours) bystanders.push_back({neighbour.get(), 0});
+
+  for (const Item& item : edit.items) {
+    const Subject* subject = parts.find(item);
+    if (subject == nullptr || item.atHome() || item.removed) continue;
+    movers.push_back({&item, subject, subject->figure->placed(item.pose)});
+  }
+  std::ranges::stable_sort(
+      movers, {}, [](const Mover& mover) { return std::pair{mover.item->order, -mover.placement.to.z()}; });
+}
+
+bool hides(const Bystander& bystander, const Mover& mover) {
+  if (bystander.order != mover.item->order) return bystander.order > mover.item->order;
+  const Figure& figure = mover.figure();
+  const Solid& solid = figure.solid();
+  int votes = 0;
+  int overlap = 0;
+  for (const Vec3& sample : figure.samples()) {
+    const Vec3 point = mover.placement.apply(sample);
+    const cv::Point2d pixel = figure.camera().project(point);
+    if (point.z() <= 0 || !bystander.figure->covers(pixel)) continue;
+    // What lies flat on the support, such as a rug or a board, is stood on and never hides anything.
+    const Vec3 other = bystander.figure->pointAt(pixel);
+    const bool stands = !solid.support || solid.support->heightOf(other) > 0.03 * solid.box.size.y();
+    votes += stands && other.z() < point.z() * 0.999 ? 1 : -1;
+    ++overlap;
+  }
+  return overlap > 0 ? votes > 0 : bystander.figure->solid().box.foot().z() < mover.placement.to.z();
+}
+
+}  // namespace restage

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "imaging/draft/cast.h"
+#include "imaging/stage.h"
+
+namespace restage {
+
+/// Darkens `frame`, which shows `view`, by the shadow of `mover`.
+void paintShadow(const StageParts& parts, const Cast& cast, const Mover& mover, const View& view,
+                 Frame& frame);
+
+/// Draws `mover` into `frame`, behind whatever hides it.
+void paintFigure(const StageParts& parts, const Cast& cast, const Mover& mover, const View& view,
+                 Frame& frame);
+
+}  // namespace restage

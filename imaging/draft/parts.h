@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "imaging/draft/plate.h"
+
+namespace restage {
+
+/// An object that can be moved.
+struct Subject {
+  std::shared_ptr<const Figure> figure;
+  std::shared_ptr<const Setting> setting;
+  std::shared_ptr<const Shadow> shadow;
+  std::shared_ptr<const Plate> plate;
+};
+
+/// What a Stage draws from.
+struct StageParts {
+  Photo photo;
+  std::vector<Subject> subjects;  ///< In the order in which their plates lie over each other.
+  /// The other things that subjects are known to meet. They stay where they are, and may hide them.
+  std::vector<std::shared_ptr<const Figure>> neighbours;
+  /// The items whose neighbours were looked for. For any other pose, occlusion also comes from depth.
+  std::vector<Item> settled;
+  Surfaces backdrop;  ///< The scene without the subjects.
+
+  const Subject* find(const Item& item) const {
+    const auto found =
+        std::ranges::find(subjects, item.matte, [](const Subject& one) { return one.figure->matte(); });
+    return found == subjects.end() ? nullptr : &*found;
+  }
+};
+
+}  // namespace restage

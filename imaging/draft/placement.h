@@ -1,0 +1,29 @@
+#pragma once
+
+#include "geometry/solid.h"
+#include "scene/edit.h"
+
+namespace restage {
+
+/// What a pose does to an object's points.
+struct Placement {
+  Vec3 from;  ///< Its foot in the photo.
+  Vec3 to;    ///< Its foot at the pose.
+  double scale = 1;
+
+  Vec3 apply(const Vec3& point) const { return to + scale * (point - from); }
+  Vec3 undo(const Vec3& point) const { return from + (point - to) / scale; }
+  /// How many times larger it looks.
+  double magnification() const { return scale * from.z() / to.z(); }
+};
+
+/// Slides `solid` along its support, or parallel to the picture if it has none. A pose that would take it to
+/// the horizon or into the camera is held back.
+Placement place(const Camera& camera, const Solid& solid, const Pose& pose);
+
+/// The pose that follows from `pose` when the object's point `grabbed`, as placed, is pulled by `shift`
+/// pixels.
+Pose pulled(const Camera& camera, const Solid& solid, const Pose& pose, const Vec3& grabbed,
+            const cv::Point2d& shift);
+
+}  // namespace restage

@@ -1,0 +1,253 @@
+#include "imaging/shadow/lights.h"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Geometry>
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+
+#include "imaging/draft/sampling.h"
+
+namespace restage {
+namespace {
+
+constexpr float degree = std::numbers::pi_v<float> / 180;
+constexpr float lowestLight = 11 * degree;
+constexpr int mostLights = 4;  // besides the ambient one
+constexpr int trendTerms = 3;  // for each plane: a level and two slopes
+
+/// Direction `i` of `count` that spiral evenly out from `axis`; `angle` is the polar angle of this one.
+Vec3f spiral(const Vec3f& axis, int i, float angle) {
+  constexpr float goldenAngle = 2.39996323F;
+  const Vec3f across = axis.unitOrthogonal();
+  const float turn = goldenAngle * static_cast<float>(i);
+  return axis * std::cos(angle) +
+         (across * std::cos(turn) + axis.cross(across) * std::sin(turn)) * std::sin(angle);
+}
+
+float middleOf(int i, int count) {
+  return (static_cast<float>(i) + 0.5F) / static_cast<float>(count);
+}
+
+/// Directions of equal solid angle over the sky.
+std::vector<Vec3f> skyDirections(const Vec3f& up, int count) {
+  std::vector<Vec3f> directions(count);
+  for (int i = 0; i < count; ++i) {
+    directions[i] = spiral(up, i, std::acos(1 - middleOf(i, count) * (1 - std::sin(lowestLight))));
+  }
+  return directions;
+}
+
+/// Directions that each carry an equal part of `light`.
+std::vector<Vec3f> directionsOf(const Light& light, const Vec3f& up) {
+  const int count = std::clamp(static_cast<int>(light.spread / degree * 10), 16, 160);
+  std::vector<Vec3f> directions;
+  for (int i = 0; i < count; ++i) {
+    const float part = middleOf(i, count);
+    const Vec3f direction = light.spread == Light::ambient
+                                ? spiral(up, i, std::asin(std::sqrt(part) * std::cos(lowestLight)))
+                                : spiral(light.toward, i, light.spread * std::sqrt(-2 * std::log(1 - part)));
+    if (direction.dot(up) > std::sin(lowestLight) / 2) directions.push_back(direction);
+  }
+  return directions;
+}
+
+/// Samples of the ground, and how much darker each is than its surroundings.
+struct Evidence {
+  std::vector<Vec3f> points;
+  Eigen::VectorXf darkness;
+  Eigen::VectorXf weights;
+  Eigen::MatrixXf trend;  ///< Slow changes of brightness that need no shadow to explain them.
+};
+
+Evidence gatherEvidence(const Proxy& proxy, const Ground& ground) {
+  const cv::Mat3f logColour = logOf(ground.colour);
+  const double reach = std::max(ground.view.size.width, ground.view.size.height) / 4.0;
+  const cv::Mat1f level = greyOf(litLevel(logColour, ground.labels, ground.bare, reach));
+  cv::Mat1f ratio;
+  cv::exp(greyOf(logColour) - level, ratio);
+
+  // Samples thin out with distance from the object, where a shadow is fainter and less surely its own.
+  constexpr double wanted = 5000;
+  cv::Mat1f chance = cv::Mat1f::zeros(ground.view.size);
+  forEachSample(chance.size(), [&](int y, int x) {
+    const float distance = (ground.point(y, x) - proxy.centre).norm() / (1.5F * proxy.radius);
+    if (ground.bare(y, x) != 0 && ground.points(y, x)[2] > 0)
+      chance(y, x) = 1 / (1 + distance * distance * distance);
+  });
+  chance *= wanted / std::max(cv::sum(chance)[0], 1e-9);
+  cv::RNG random(1);
+  std::vector<cv::Point> chosen;
+  for (int y = 0; y < chance.rows; ++y) {
+    for (int x = 0; x < chance.cols; ++x) {
+      if (random.uniform(0.0F, 1.0F) < chance(y, x)) chosen.emplace_back(x, y);
+    }
+  }
+
+  const auto count = static_cast<Eigen::Index>(chosen.size());
+  Evidence evidence{{}, Eigen::VectorXf(count), Eigen::VectorXf(count), Eigen::MatrixXf(count, trendTerms)};
+  for (Eigen::Index i = 0; i < count; ++i) {
+    const cv::Point at = chosen[i];
+    evidence.points.push_back(ground.point(at.y, at.x));
+    evidence.darkness[i] = 1 - std::min(ratio(at), 1.6F);
+    evidence.weights[i] = std::max(1.0F, chance(at));
+    evidence.trend.row(i) << 1, middleOf(at.x, chance.cols) - 0.5F, middleOf(at.y, chance.rows) - 0.5F;
+  }
+  evidence.weights /= evidence.weights.sum();
+  return evidence;
+}
+
+/// Lights to choose from, each with the shade that it would give at every sample.
+struct Candidates {
+  std::vector<Light> lights;  ///< The ambient one first.
+  Eigen::MatrixXf shades;
+};
+
+Candidates listCandidates(const Proxy& proxy, const Evidence& evidence, const Vec3f& up, const Job& job) {
+  const std::vector<Vec3f> sky = skyDirections(up, 1000);
+  const auto skyCount = static_cast<int>(sky.size());
+  Eigen::MatrixXf shaded(evidence.darkness.size(), skyCount);
+  cv::parallel_for_({0, skyCount}, [&](const cv::Range& range) {
+    for (int d = range.start; d < range.end; ++d) {
+      const Silhouette silhouette(proxy, sky[d]);
+      for (Eigen::Index i = 0; i < shaded.rows(); ++i)
+        shaded(i, d) = silhouette.shades(evidence.points[i]) ? 1 : 0;
+    }
+  });
+  job.check();
+
+  Candidates candidates;
+  candidates.lights.push_back({up, Light::ambient});
+  for (const auto [spread, count] :
+       {std::pair{1.5F, skyCount}, {4.0F, 500}, {8.0F, 200}, {15.0F, 70}, {28.0F, 24}}) {
+    for (const Vec3f& toward : skyDirections(up, count))
+      candidates.lights.push_back({toward, spread * degree});
+  }
+  candidates.shades.setZero(shaded.rows(), static_cast<Eigen::Index>(candidates.lights.size()));
+  cv::parallel_for_({0, static_cast<int>(candidates.lights.size())}, [&](const cv::Range& range) {
+    for (int k = range.start; k < range.end; ++k) {
+      const Light& light = candidates.lights[k];
+      float total = 0;
+      for (int d = 0; d < skyCount; ++d) {
+        const float off = (1 - sky[d].dot(light.toward)) / (light.spread * light.spread);
+        if (off > 3.5F) continue;
+        const float weight = light.spread == Light::ambient ? sky[d].dot(up) : std::exp(-off);
+        candidates.shades.col(k) += weight * shaded.col(d);
+        total += weight;
+      }
+      candidates.shades.col(k) /= std::max(total, 1e-9F);
+    }
+  });
+  return candidates;
+}
+
+/// A choice among the candidates, fitted to the evidence.
+struct Fit {
+  std::vector<int> chosen;
+  Eigen::MatrixXf terms;     ///< The trend, then the chosen shades.
+  Eigen::VectorXf shares;    ///< Of the terms.
+  Eigen::VectorXf residual;  ///< The darkness left unexplained.
+  Eigen::VectorXf weights;   ///< The evidence's, with outliers turned down.
+  float loss = 0;
+};
+
+Fit fitShares(const Evidence& evidence, const Candidates& candidates, std::vector<int> chosen) {
+  // Where the ground tells nothing, as on a black mat, an object still keeps some of the sky from it.
+  constexpr float usualAmbient = 0.45F;
+  constexpr float ambientPull = 2e-4F;
+  constexpr float outlier = 0.25F;
+  Fit fit{.chosen = std::move(chosen), .weights = evidence.weights};
+  fit.terms.resize(evidence.darkness.size(), trendTerms + static_cast<Eigen::Index>(fit.chosen.size()));
+  fit.terms << evidence.trend, candidates.shades(Eigen::placeholders::all, fit.chosen);
+  fit.shares.setZero(fit.terms.cols());
+  for (int round = 0; round < 4; ++round) {
+    const Eigen::MatrixXf weighted = fit.weights.asDiagonal() * fit.terms;
+    Eigen::MatrixXf normal = weighted.transpose().lazyProduct(fit.terms);
+    Eigen::VectorXf goal = weighted.transpose() * evidence.darkness;
+    normal.diagonal().array() += 1e-6F;
+    normal(trendTerms, trendTerms) += ambientPull;
+    goal[trendTerms] += ambientPull * usualAmbient;
+    for (int sweep = 0; sweep < 200; ++sweep) {
+      for (Eigen::Index k = 0; k < goal.size(); ++k) {
+        fit.shares[k] += (goal[k] - normal.col(k).dot(fit.shares)) / normal(k, k);
+        if (k >= trendTerms) fit.shares[k] = std::clamp(fit.shares[k], 0.0F, 1.0F);
+      }
+    }
+    fit.residual = evidence.darkness - fit.terms * fit.shares;
+    const Eigen::ArrayXf stretch = (1 + (fit.residual.array() / outlier).square()).sqrt();
+    fit.weights = evidence.weights.array() / stretch;
+    fit.loss = (evidence.weights.array() * (stretch - 1)).sum();
+  }
+  return fit;
+}
+
+/// The candidate that would explain most of what `fit` leaves.
+int bestAddition(const Candidates& candidates, const Fit& fit) {
+  const Eigen::MatrixXf weighted = fit.weights.asDiagonal() * fit.terms;
+  Eigen::MatrixXf normal = weighted.transpose().lazyProduct(fit.terms);
+  normal.diagonal().array() += 1e-6F;
+  const Eigen::LDLT<Eigen::MatrixXf> solver(normal);
+  const Eigen::VectorXf pull = fit.weights.cwiseProduct(fit.residual);
+  Eigen::VectorXf gains = Eigen::VectorXf::Zero(candidates.shades.cols());
+  cv::parallel_for_({1, static_cast<int>(gains.size())}, [&](const cv::Range& range) {
+    for (int k = range.start; k < range.end; ++k) {
+      const auto shade = candidates.shades.col(k);
+      const float agreement = shade.dot(pull);
+      if (agreement <= 0) continue;
+      const Eigen::VectorXf overlap = weighted.transpose() * shade;
+      const float novelty = shade.cwiseAbs2().dot(fit.weights) - overlap.dot(solver.solve(overlap));
+      gains[k] = agreement * agreement / (std::max(novelty, 0.0F) + 1e-3F);
+    }
+  });
+  int best = 0;
+  gains.maxCoeff(&best);
+  return best;
+}
+
+}  // namespace
+
+std::vector<Light> fitLights(const Proxy& proxy, const Ground& ground, const Vec3f& up, const Job& job) {
+  const Evidence evidence = gatherEvidence(proxy, ground);
+  const Candidates candidates = listCandidates(proxy, evidence, up, job);
+  Fit fit = fitShares(evidence, candidates, {0});
+  // A light must earn its place, or every stain near the object would become its shadow.
+  constexpr float leastGain = 0.035F;
+  for (int light = 0; light < mostLights && !evidence.points.empty(); ++light) {
+    job.check();
+    std::vector<int> chosen = fit.chosen;
+    chosen.push_back(bestAddition(candidates, fit));
+    Fit wider = fitShares(evidence, candidates, chosen);
+    if (wider.loss > fit.loss * (1 - leastGain)) break;
+    fit = std::move(wider);
+  }
+
+  std::vector<Light> lights;
+  const float total = std::max(1.0F, fit.shares.tail(fit.chosen.size()).sum() / 0.97F);
+  for (size_t k = 0; k < fit.chosen.size(); ++k) {
+    Light light = candidates.lights[fit.chosen[k]];
+    light.share = fit.shares[trendTerms + static_cast<Eigen::Index>(k)] / total;
+    if (light.share > 0.01F) lights.push_back(light);
+  }
+  return lights;
+}
+
+cv::Mat1f renderShade(const Proxy& proxy, const std::vector<Light>& lights, const Vec3f& up,
+                      const cv::Mat3f& points, const Job& job) {
+  cv::Mat1f shade = cv::Mat1f::zeros(points.size());
+  for (const Light& light : lights) {
+    job.check();
+    std::vector<Silhouette> silhouettes;
+    for (const Vec3f& direction : directionsOf(light, up)) silhouettes.emplace_back(proxy, direction);
+    const float part = light.share / static_cast<float>(silhouettes.size());
+    forEachSample(points.size(), [&](int y, int x) {
+      const Vec3f point(points(y, x).val);
+      if (point.z() <= 0) return;
+      const auto shading =
+          std::ranges::count_if(silhouettes, [&](const auto& one) { return one.shades(point); });
+      shade(y, x) += part * static_cast<float>(shading);
+    });
+  }
+  cv::GaussianBlur(shade, shade, {}, 1);
+  return shade;
+}
+
+}  // namespace restage

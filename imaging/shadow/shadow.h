@@ -1,0 +1,32 @@
+#pragma once
+
+#include "imaging/shadow/ground.h"
+
+namespace restage {
+
+/// An object's shadow, as the photo shows it and as it can be cast again.
+struct Shadow {
+  View view;            ///< Of the maps. It may leave the frame.
+  cv::Mat1f seen;       ///< The density on whatever the shadow falls on in the photo.
+  cv::Mat1f cast;       ///< The density that it would have on an endless `ground` with nothing in the way.
+  cv::Vec3f tint;       ///< Each channel is multiplied by exp(-density * tint).
+  Plane ground;         ///< The object's support, or the wall behind it.
+  Vec3 towardLight;     ///< The mean direction of the light.
+  double hardness = 0;  ///< From 0 under an even sky to 1 under the sun alone.
+
+  /// What a colour is multiplied by at `density`; alpha is left alone.
+  cv::Vec4f gain(float density) const {
+    return {std::exp(-density * tint[0]), std::exp(-density * tint[1]), std::exp(-density * tint[2]), 1};
+  }
+};
+
+/// Finds the shadow of `figure`, with maps of about `side` samples along their longer side.
+Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setting, int side, const Job& job);
+
+/// The density that the shadow has at `point`, which need not be on the ground, once `figure` is placed.
+float densityAt(const Shadow& shadow, const Figure& figure, const Placement& placement, const Vec3& point);
+
+/// The pixels of the photo that the shadow can reach once `figure` is placed.
+cv::Rect2d reachOf(const Shadow& shadow, const Figure& figure, const Placement& placement);
+
+}  // namespace restage

@@ -1,0 +1,132 @@
+#include "imaging/stage.h"
+
+#include <opencv2/imgproc.hpp>
+#include <ranges>
+
+#include "imaging/draft/painter.h"
+#include "imaging/draft/sampling.h"
+#include "scene/stroke.h"
+
+namespace restage {
+namespace {
+
+/// Gives the original back wherever the artist has erased the region.
+void honourStrokes(const Photo& photo, const std::vector<Stroke>& strokes, const cv::Rect& area,
+                   Frame& frame) {
+  const auto erasesHere = [&](const Stroke& stroke) {
+    return stroke.erases && !(boundsOf(stroke) & area).empty();
+  };
+  if (std::ranges::none_of(strokes, erasesHere)) return;
+  cv::Mat1b allowed(frame.image.size(), 255);
+  for (const Stroke& stroke : strokes) paint(allowed, area, stroke);
+  const LinearImage original = photo.linear(area, frame.image.size());
+  forEachSample(allowed.size(), [&](int y, int x) {
+    if (allowed(y, x) == 255) return;
+    frame.image(y, x) = original(y, x) + (frame.image(y, x) - original(y, x)) * (allowed(y, x) / 255.0);
+    if (allowed(y, x) == 0) frame.region(y, x) = 0;
+  });
+}
+
+/// Adds `area`, joining it with every window that it overlaps.
+void addWindow(std::vector<cv::Rect>& windows, cv::Rect area) {
+  if (area.empty()) return;
+  const auto overlaps = [&](const cv::Rect& window) { return !(window & area).empty(); };
+  for (auto met = std::ranges::find_if(windows, overlaps); met != windows.end();
+       met = std::ranges::find_if(windows, overlaps)) {
+    area |= *met;
+    windows.erase(met);
+  }
+  windows.push_back(area);
+}
+
+/// The sample of `figure` that lands closest to `pixel`, as placed.
+Vec3 closestSample(const Figure& figure, const Placement& placement, const cv::Point2d& pixel) {
+  return placement.apply(std::ranges::min(figure.samples(), {}, [&](const Vec3& sample) {
+    return cv::norm(figure.camera().project(placement.apply(sample)) - pixel);
+  }));
+}
+
+}  // namespace
+
+Frame Stage::draw(const Edit& edit, const cv::Rect& area, const cv::Size& size) const {
+  const View view{area, size};
+  const Cast cast(*parts_, edit);
+  Frame frame{parts_->photo.linear(area, size), cv::Mat1b::zeros(size)};
+  for (const Subject* subject : cast.departed) subject->plate->draw(view, frame.image, frame.region);
+  for (const Mover& mover : cast.movers) paintShadow(*parts_, cast, mover, view, frame);
+  for (const Mover& mover : cast.movers) paintFigure(*parts_, cast, mover, view, frame);
+  honourStrokes(parts_->photo, edit.regionStrokes, area, frame);
+  return frame;
+}
+
+std::vector<cv::Rect> Stage::windows(const Edit& edit) const {
+  const Cast cast(*parts_, edit);
+  const cv::Rect2d frame = parts_->photo.frame();
+  std::vector<cv::Rect> windows;
+  for (const Subject* subject : cast.departed)
+    addWindow(windows, enclosing(subject->plate->pixels.area() & frame));
+  for (const Mover& mover : cast.movers) {
+    addWindow(windows, enclosing(reachOf(*mover.subject->shadow, mover.figure(), mover.placement) & frame));
+  }
+  return windows;
+}
+
+std::vector<Retouch> Stage::retouches(const Edit& edit, const Job& job) const {
+  // Strips bound both the memory and the time between two looks at Cancel.
+  constexpr int stripPixels = 1 << 20;
+  std::vector<Retouch> retouches;
+  for (const cv::Rect& window : windows(edit)) {
+    const int rows = std::max(1, stripPixels / window.width);
+    for (int top = 0; top < window.height; top += rows) {
+      job.report("Rendering", static_cast<double>(top) / window.height);
+      const cv::Rect strip = cv::Rect(window.x, window.y + top, window.width, rows) & window;
+      const Frame frame = draw(edit, strip, strip.size());
+      if (cv::hasNonZero(frame.region)) retouches.push_back({{strip.tl(), frame.image}, frame.region});
+    }
+  }
+  return retouches;
+}
+
+std::vector<std::vector<cv::Point2d>> Stage::outline(const Item& item) const {
+  const Subject* subject = parts_->find(item);
+  if (subject == nullptr) return {};
+  return subject->figure->outline(subject->figure->placed(item.pose));
+}
+
+cv::Point2d Stage::foot(const Item& item) const {
+  if (const Subject* subject = parts_->find(item))
+    return subject->figure->camera().project(subject->figure->placed(item.pose).to);
+  const cv::Rect bounds = item.matte->bounds();
+  return cv::Point2d(bounds.x + bounds.width / 2.0, bounds.br().y) + item.pose.by;
+}
+
+std::optional<int> Stage::pick(const Edit& edit, const cv::Point2d& pixel) const {
+  const Cast cast(*parts_, edit);
+  for (const Mover& mover : cast.movers | std::views::reverse) {
+    cv::Mat1f depth;
+    if (mover.figure().draw(mover.placement, {{pixel.x, pixel.y, 1, 1}, {1, 1}}, depth)(0, 0)[3] < 0.5F)
+      continue;
+    const auto inFront = [&](const Bystander& other) {
+      return other.figure->covers(pixel) && hides(other, mover);
+    };
+    if (std::ranges::none_of(cast.bystanders, inFront)) return mover.item->id;
+  }
+  for (const Item& item : edit.items | std::views::reverse) {
+    if (item.atHome() && item.matte->cut({cv::Point(pixel), cv::Size(1, 1)})(0, 0) > 127) return item.id;
+  }
+  return std::nullopt;
+}
+
+Pose Stage::dragged(const Item& item, const cv::Point2d& from, const cv::Point2d& to) const {
+  const Subject* subject = parts_->find(item);
+  if (subject == nullptr) {
+    Pose pose = item.pose;
+    pose.by += to - from;
+    return pose;
+  }
+  const Figure& figure = *subject->figure;
+  const Vec3 grabbed = figure.camera().ray(from) * closestSample(figure, figure.placed(item.pose), from).z();
+  return pulled(figure.camera(), figure.solid(), item.pose, grabbed, to - from);
+}
+
+}  // namespace restage
