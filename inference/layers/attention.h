@@ -1,0 +1,21 @@
+#pragma once
+
+#include "inference/layers/basic.h"
+
+namespace restage::inference {
+
+/// Scaled dot-product attention. Inputs and result are [batch, tokens, heads * head width].
+at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values, int64_t heads);
+
+/// Attention with its four projections, on [tokens, width].
+struct Attention {
+  at::Tensor operator()(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values) const;
+
+  Linear query;
+  Linear key;
+  Linear value;
+  Linear output;
+  int64_t heads;
+};
+
+}  // namespace restage::inference

@@ -1,0 +1,93 @@
+#include "inference/layers/basic.h"
+
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/from_blob.h>
+#include <ATen/ops/gelu.h>
+#include <ATen/ops/layer_norm.h>
+#include <ATen/ops/linear.h>
+
+namespace restage::inference {
+
+Linear::Linear(const Weights& weights, int64_t in, int64_t out)
+    : Linear(weights.take("weight", {out, in}), weights.take("bias", {out}), weights.computeType()) {}
+
+Linear::Linear(at::Tensor matrix, at::Tensor offset, at::ScalarType computeType)
+    : weight(std::move(matrix)), bias(std::move(offset)), type(computeType) {}
+
+Linear Linear::pointwise(const Weights& weights, int64_t in, int64_t out) {
+  return {weights.take("weight", {out, in, 1, 1}).flatten(1), weights.take("bias", {out}),
+          weights.computeType()};
+}
+
+Linear Linear::tiling(const Weights& weights, int64_t in, int64_t out, int64_t side) {
+  return {weights.take("weight", {in, out, side, side}).permute({2, 3, 1, 0}).reshape({-1, in}),
+          weights.take("bias", {out}).repeat({side * side}), weights.computeType()};
+}
+
+at::Tensor Linear::operator()(const at::Tensor& x) const {
+  return at::linear(x.to(type).contiguous(), weight.to(type), bias.to(type));
+}
+
+Linear Linear::then(const Linear& next) const {
+  return {next.weight.mm(weight), next.bias.addmv(next.weight, bias), type};
+}
+
+LayerNorm::LayerNorm(const Weights& weights, int64_t width, double epsilon)
+    : weight_(weights.take("weight", {width})), bias_(weights.take("bias", {width})), epsilon_(epsilon) {}
+
+at::Tensor LayerNorm::operator()(const at::Tensor& x) const {
+  return at::layer_norm(x, weight_.sizes(), weight_.to(x.scalar_type()), bias_.to(x.scalar_type()), epsilon_);
+}
+
+Conv::Conv(const Weights& weights, const ConvShape& shape)
+    : shape_(shape),
+      weight_(weights.take("weight", {shape.out, shape.in, shape.side, shape.side})),
+      bias_(shape.biased ? weights.take("bias", {shape.out}) : weight_.new_zeros({shape.out})),
+      type_(weights.computeType()) {}
+
+at::Tensor Conv::operator()(const at::Tensor& map) const {
+  return fromBatch(
+      at::conv2d(toBatch(map.to(type_)), weight_.to(type_), bias_.to(type_), shape_.stride, shape_.padding));
+}
+
+at::Tensor FeedForward::operator()(const at::Tensor& x) const {
+  return down(at::gelu(up(x)));
+}
+
+at::Tensor pictureFrom(std::span<const uint8_t> rgb, int64_t side, at::Device device) {
+  if (std::ssize(rgb) != side * side * 3)
+    throw std::invalid_argument("The picture is not the network's size");
+  const at::Tensor bytes = at::from_blob(const_cast<uint8_t*>(rgb.data()), {side, side, 3}, at::kByte);
+  return bytes.to(device).to(at::kFloat).div_(255);
+}
+
+std::vector<float> valuesOf(const at::Tensor& tensor) {
+  const at::Tensor values = tensor.to(at::kFloat).contiguous().cpu();
+  return {values.const_data_ptr<float>(), values.const_data_ptr<float>() + values.numel()};
+}
+
+at::Tensor toBatch(const at::Tensor& map) {
+  return map.unsqueeze(0).permute({0, 3, 1, 2});
+}
+
+at::Tensor fromBatch(const at::Tensor& batch) {
+  return batch.squeeze(0).permute({1, 2, 0});
+}
+
+at::Tensor foldTiles(const at::Tensor& map, int64_t side) {
+  const int64_t rows = map.size(0) / side;
+  const int64_t columns = map.size(1) / side;
+  return map.reshape({rows, side, columns, side, -1})
+      .transpose(1, 2)
+      .reshape({rows, columns, side * side, -1});
+}
+
+at::Tensor unfoldTiles(const at::Tensor& tiles, int64_t side) {
+  const int64_t rows = tiles.size(0);
+  const int64_t columns = tiles.size(1);
+  return tiles.reshape({rows, columns, side, side, -1})
+      .transpose(1, 2)
+      .reshape({rows * side, columns * side, -1});
+}
+
+}  // namespace restage::inference

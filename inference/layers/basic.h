@@ -1,0 +1,88 @@
+#pragma once
+
+#include <span>
+
+#include "inference/weights/weights.h"
+
+/// Pictures and feature maps are [height, width, channels] throughout, which suits both products and
+/// convolutions. Layers convert their weights as they use them, so a mapped checkpoint is never held twice.
+namespace restage::inference {
+
+/// A product over the last axis, with a bias. The result has the compute type.
+struct Linear {
+  Linear(const Weights& weights, int64_t in, int64_t out);
+  Linear(at::Tensor matrix, at::Tensor offset, at::ScalarType computeType);
+
+  /// From a 1x1 convolution.
+  static Linear pointwise(const Weights& weights, int64_t in, int64_t out);
+  /// From a transposed convolution whose stride is its `side`. Each input pixel gives a tile of
+  /// [side, side, out] channels, which unfoldTiles lays out.
+  static Linear tiling(const Weights& weights, int64_t in, int64_t out, int64_t side);
+
+  at::Tensor operator()(const at::Tensor& x) const;
+  /// One layer that does this one and then `next`.
+  Linear then(const Linear& next) const;
+
+  at::Tensor weight;
+  at::Tensor bias;
+  at::ScalarType type;
+};
+
+/// Normalises the last axis. The result has the input's type.
+class LayerNorm {
+ public:
+  LayerNorm(const Weights& weights, int64_t width, double epsilon);
+  at::Tensor operator()(const at::Tensor& x) const;
+
+ private:
+  at::Tensor weight_;
+  at::Tensor bias_;
+  double epsilon_;
+};
+
+struct ConvShape {
+  int64_t in = 0;
+  int64_t out = 0;
+  int64_t side = 3;
+  int64_t stride = 1;
+  int64_t padding = 1;
+  bool biased = true;
+};
+
+/// The result has the compute type.
+class Conv {
+ public:
+  Conv(const Weights& weights, const ConvShape& shape);
+  at::Tensor operator()(const at::Tensor& map) const;
+
+ private:
+  ConvShape shape_;
+  at::Tensor weight_;
+  at::Tensor bias_;
+  at::ScalarType type_;
+};
+
+/// Two linear layers with a GELU between them.
+struct FeedForward {
+  at::Tensor operator()(const at::Tensor& x) const;
+
+  Linear up;
+  Linear down;
+};
+
+/// A square 8-bit RGB picture as a map of values from 0 to 1. Throws std::invalid_argument for another size.
+at::Tensor pictureFrom(std::span<const uint8_t> rgb, int64_t side, at::Device device);
+
+/// The values of `tensor` in row order.
+std::vector<float> valuesOf(const at::Tensor& tensor);
+
+/// A map as libtorch's picture operations want it, [1, channels, height, width], and back. Neither copies.
+at::Tensor toBatch(const at::Tensor& map);
+at::Tensor fromBatch(const at::Tensor& batch);
+
+/// [height, width, channels] to [height / side, width / side, side * side, channels].
+at::Tensor foldTiles(const at::Tensor& map, int64_t side);
+/// The inverse. The last two axes may also be one.
+at::Tensor unfoldTiles(const at::Tensor& tiles, int64_t side);
+
+}  // namespace restage::inference

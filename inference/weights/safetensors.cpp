@@ -1,0 +1,92 @@
+#include "inference/weights/safetensors.h"
+
+#include <ATen/ops/from_file.h>
+
+#include <bit>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "inference/runtime.h"
+
+namespace restage::inference {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "safetensors files are little-endian");
+
+constexpr int64_t lengthBytes = sizeof(uint64_t);
+constexpr uint64_t longestHeader = 100'000'000;  // The format's own limit.
+
+at::ScalarType typeNamed(const std::string& name) {
+  static const std::map<std::string, at::ScalarType> types = {
+      {"F64", at::kDouble}, {"F32", at::kFloat}, {"F16", at::kHalf},  {"BF16", at::kBFloat16},
+      {"I64", at::kLong},   {"I32", at::kInt},   {"I16", at::kShort}, {"I8", at::kChar},
+      {"U8", at::kByte},    {"BOOL", at::kBool}};
+  const auto found = types.find(name);
+  if (found == types.end()) throw std::invalid_argument("a tensor has an unknown type");
+  return found->second;
+}
+
+/// Whether `shape` has exactly `count` elements. Dividing cannot overflow, as multiplying could.
+bool holds(const std::vector<int64_t>& shape, int64_t count) {
+  if (std::ranges::any_of(shape, [](int64_t side) { return side < 0; })) return false;
+  if (std::ranges::count(shape, 0) > 0) return count == 0;
+  for (const int64_t side : shape) {
+    if (count % side != 0) return false;
+    count /= side;
+  }
+  return count == 1;
+}
+
+at::Tensor viewOf(const at::Tensor& data, const nlohmann::json& entry) {
+  const at::ScalarType type = typeNamed(entry.at("dtype"));
+  const auto width = static_cast<int64_t>(c10::elementSize(type));
+  const auto shape = entry.at("shape").get<std::vector<int64_t>>();
+  const auto [begin, end] = entry.at("data_offsets").get<std::pair<int64_t, int64_t>>();
+  if (begin < 0 || end < begin || end > data.numel()) throw std::invalid_argument("it is cut short");
+  if ((end - begin) % width != 0 || !holds(shape, (end - begin) / width)) {
+    throw std::invalid_argument("a tensor's shape does not fit its bytes");
+  }
+  at::Tensor bytes = data.slice(0, begin, end);
+  if (bytes.storage_offset() % width != 0) bytes = bytes.clone();  // Older writers do not pad the header.
+  return bytes.view(type).view(shape);
+}
+
+std::map<std::string, at::Tensor> mapTensors(const std::filesystem::path& path) {
+  const auto size = static_cast<int64_t>(std::filesystem::file_size(path));
+  if (size < lengthBytes) throw std::invalid_argument("it is cut short");
+  const at::Tensor file = at::from_file(path.string(), /*shared=*/false, size, at::kByte);
+  const uint8_t* start = file.const_data_ptr<uint8_t>();
+  uint64_t length = 0;
+  std::memcpy(&length, start, lengthBytes);
+  if (length > std::min<uint64_t>(longestHeader, size - lengthBytes)) {
+    throw std::invalid_argument("its header does not fit");
+  }
+  const auto header = nlohmann::json::parse(start + lengthBytes, start + lengthBytes + length);
+  const at::Tensor data = file.slice(0, lengthBytes + static_cast<int64_t>(length));
+  std::map<std::string, at::Tensor> tensors;
+  for (const auto& [name, entry] : header.get_ref<const nlohmann::json::object_t&>()) {
+    if (name != "__metadata__") tensors[name] = viewOf(data, entry);
+  }
+  return tensors;
+}
+
+}  // namespace
+
+std::map<std::string, at::Tensor> mapSafetensors(const std::filesystem::path& path) {
+  const auto failure = [&](const std::string& cause) {
+    return CheckpointError("Cannot read " + path.string() + ": " + cause);
+  };
+  try {
+    return mapTensors(path);
+  } catch (const std::filesystem::filesystem_error& error) {
+    throw failure(error.code().message());
+  } catch (const std::invalid_argument& error) {
+    throw failure(error.what());
+  } catch (const nlohmann::json::exception&) {
+    throw failure("its header is not that of a safetensors file");
+  } catch (const c10::Error& error) {
+    throw failure(error.msg());
+  }
+}
+
+}  // namespace restage::inference
