@@ -1,0 +1,38 @@
+#include "pipeline/analysis.h"
+
+#include "inference/dpt.h"
+#include "pipeline/models/load.h"
+
+namespace restage {
+namespace {
+
+cv::Mat1f disparityOf(const Photo& photo, const Job& job) {
+  const auto dpt = loadNetwork<inference::Dpt>("dpt", job);
+  const cv::Mat3b picture = photo.srgb(photo.frame(), {dpt.side(), dpt.side()});
+  const cv::Mat1f values(dpt.disparity(bytesOf(picture), pulseOf(job, "Measuring depth")), /*copyData=*/true);
+  return values.reshape(1, dpt.side());
+}
+
+SpaceClues cluesOf(const Photo& photo, int side) {
+  return {photo.size(), photo.srgb(photo.frame(), fitted(photo.size(), side)), {}, photo.focalLength()};
+}
+
+}  // namespace
+
+std::shared_ptr<const Space> analyse(const Photo& photo, std::string& missing, const Job& job) {
+  // Lines are found more exactly in a picture larger than the depth map.
+  SpaceClues clues = cluesOf(photo, 2 * analysisSide);
+  missing.clear();
+  try {
+    clues.disparity = disparityOf(photo, job);
+  } catch (const Error& error) {
+    missing = error.what() + std::string(". A level floor is assumed.");
+  }
+  return std::make_shared<Space>(solveSpace(clues, job));
+}
+
+std::shared_ptr<const Space> assumedSpace(const Photo& photo) {
+  return std::make_shared<Space>(solveSpace(cluesOf(photo, analysisSide)));
+}
+
+}  // namespace restage

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/job.h"
+#include "pipeline/models/catalog.h"
+#include "pipeline/models/hub.h"
+
+namespace restage {
+
+/// The folder in which a model's files appear under their own names.
+std::filesystem::path snapshotOf(const Hub& hub, const Model& model);
+
+/// One file of a model in the Hugging Face cache: a blob named by its hash, a link to it from the snapshot,
+/// and a lock that other clients respect too. A stamp of our own spares hashing it at every start.
+/// Failures are thrown as Error with the bare cause, or as std::filesystem::filesystem_error.
+class CachedFile {
+ public:
+  CachedFile(const Hub& hub, const Model& model, const ModelFile& file);
+
+  /// The bytes on disk, those of an unfinished download included.
+  int64_t storedBytes() const;
+  bool isPresent() const;
+
+  /// Hashes the file, and stamps it if it is sound.
+  bool verify(const Job& job) const;
+
+  /// Makes sure that the snapshot holds the sound file.
+  void get(const Job& job) const;
+
+  void remove(const Job& job) const;
+
+ private:
+  bool isStamped() const;
+  void stamp() const;
+  bool isSound(const std::filesystem::path& path, const Job& job) const;
+  void fetchBlob(const Job& job) const;
+  bool isBlobLinked() const;
+
+  const Hub& hub_;
+  const Model& model_;
+  const ModelFile& file_;
+  std::filesystem::path root_;
+  std::filesystem::path link_;
+  std::filesystem::path blob_;
+  std::filesystem::path partial_;
+  std::filesystem::path stamp_;
+  std::filesystem::path lock_;
+};
+
+}  // namespace restage

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/job.h"
+#include "pipeline/models/catalog.h"
+#include "pipeline/models/hub.h"
+
+namespace restage {
+
+enum class ModelState {
+  absent,
+  partial,  ///< Some of it is on disk; `get` carries on from there.
+  installed,
+};
+
+/// The models on this machine. Safe across threads and processes. Downloads need a QCoreApplication.
+class ModelStore {
+ public:
+  explicit ModelStore(Hub hub = Hub::fromEnvironment()) : hub_(std::move(hub)) {}
+
+  /// Goes by the files' sizes, so it is instant.
+  ModelState state(const Model& model) const;
+
+  /// The folder that holds the model, after downloading whatever is absent or damaged. A file is hashed once,
+  /// and again only after it has changed. Throws Error, in one line, if the model cannot be had.
+  std::filesystem::path get(const Model& model, const Job& job = {}) const;
+
+  /// Hashes every file, and says whether all are sound. The next `get` replaces those that are not.
+  bool verify(const Model& model, const Job& job = {}) const;
+
+  /// Deletes the model's files, but none that another revision in the cache uses.
+  void remove(const Model& model, const Job& job = {}) const;
+
+ private:
+  Hub hub_;
+};
+
+}  // namespace restage
