@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/files.h"
 #include "core/job.h"
 #include "core/raster.h"
 
@@ -16,6 +17,14 @@ struct Retouch {
   Patch patch;
   cv::Mat1b region;  ///< The size of the patch.
 };
+
+/// A format that photos are exported in.
+struct ExportFormat {
+  std::string name;
+  std::vector<std::string> extensions;  ///< In lower case, with their dots; the usual one first.
+};
+
+std::vector<ExportFormat> exportFormats();
 
 /// An upright photograph in its own sample type and profile. Immutable, cheap to copy, safe across threads.
 class Photo {
@@ -43,6 +52,15 @@ class Photo {
   /// Writes the photo with `retouches`, which do not overlap, in the format that the extension names.
   /// The file appears whole or not at all.
   void save(const std::filesystem::path& path, std::span<const Retouch> retouches, const Job& job = {}) const;
+  /// What save would write.
+  Output encode(const std::filesystem::path& path, std::span<const Retouch> retouches,
+                const Job& job = {}) const;
+
+  /// Throws Error if save would refuse `path`, or if it is one of `inputs`. Quick, and changes nothing.
+  void checkExport(const std::filesystem::path& path,
+                   std::span<const std::filesystem::path> inputs = {}) const;
+  /// The extension, with its dot, of a format that loses nothing of what the photo's file held.
+  std::string defaultExtension() const;
 
  private:
   struct Data;

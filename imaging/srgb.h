@@ -4,6 +4,10 @@
 
 namespace restage {
 
+/// sRGB's curve and its inverse, continued past 1 and mirrored below 0.
+float srgbFromLinear(float value);
+float linearFromSrgb(float value);
+
 /// 8-bit sRGB with straight alpha, clipped to its gamut. Fast enough for every frame drawn.
 cv::Mat4b toSrgb(const LinearImage& image);
 

@@ -10,3 +10,4 @@ function(restage_tests folder)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
+restage_tests(imaging restage_imaging GTest::gtest_main)

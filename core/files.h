@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/job.h"
+
+namespace restage {
+
+using Bytes = std::vector<unsigned char>;
+
+/// `path` in quotation marks for a message, with control characters escaped so that it stays on one line.
+std::string inQuotes(const std::filesystem::path& path);
+
+/// `text` with control characters escaped.
+std::string oneLine(std::string_view text);
+
+/// Throws Error unless `path` is a readable file of at most 4 GB.
+Bytes readFile(const std::filesystem::path& path, const Job& job = {});
+
+/// Whether two paths lead to one file, through links or other spellings. The file need not exist yet.
+bool sameFile(const std::filesystem::path& a, const std::filesystem::path& b);
+
+/// Throws Error unless a file can be written at `path` that is none of `inputs`. Changes nothing.
+void checkOutput(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs = {});
+
+struct Output {
+  std::filesystem::path path;
+  Bytes bytes;
+};
+
+/// Nothing is replaced until all of `outputs` are on the disk, so a full disk or a cancelled job leaves every
+/// file as it was. A link is written through, and a replaced file keeps its permissions.
+void writeFiles(std::span<const Output> outputs, const Job& job = {});
+void writeFile(const Output& output, const Job& job = {});
+
+}  // namespace restage

@@ -1,0 +1,144 @@
+#include "imaging/photo.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "imaging/photo/formats.h"
+#include "imaging/photo/metadata.h"
+#include "imaging/photo/profile.h"
+#include "imaging/photo/pyramid.h"
+#include "imaging/photo/rows.h"
+#include "imaging/srgb.h"
+
+namespace restage {
+
+struct Photo::Data {
+  Data(Original from, const Job& job)
+      : original(std::move(from)), colour(Colour::of(original)), pyramid(original.samples, *colour, job) {}
+
+  Original asSrgb(const Job& job) const;
+  void retouch(Original& picture, const Retouch& retouch, const Job& job) const;
+
+  Original original;
+  std::unique_ptr<const Colour> colour;
+  Pyramid pyramid;
+};
+
+/// For formats that cannot hold the photo's own colours.
+Original Photo::Data::asSrgb(const Job& job) const {
+  Original picture = original;
+  picture.model = ColourModel::rgb;
+  picture.profile = srgbProfile();
+  const int depth = original.bits > 8 ? CV_16U : CV_8U;
+  picture.samples = cv::Mat(original.samples.size(), CV_MAKETYPE(depth, original.hasAlpha() ? 4 : 3));
+  const auto srgb = Colour::of(picture);
+  forRows(picture.samples.size(), job, [&](const cv::Range& rows) {
+    std::vector<cv::Vec4f> light(picture.samples.cols);
+    for (int y = rows.start; y < rows.end; ++y) {
+      pyramid.read(y, {0, picture.samples.cols}, light.data());
+      srgb->fromLinear(light.data(), picture.samples.row(y));
+    }
+  });
+  return picture;
+}
+
+/// A pixel whose light is unchanged keeps its samples. Converting it back would not always find them: several
+/// mixes of ink make one colour, and a transparent pixel's colour is not in its light.
+void Photo::Data::retouch(Original& picture, const Retouch& retouch, const Job& job) const {
+  constexpr double rounding = 1e-6;
+  CV_Assert(retouch.region.size() == retouch.patch.pixels.size());
+  const cv::Rect area = retouch.patch.bounds() & frameOf(picture.samples.size());
+  if (area.empty()) return;
+  const LinearImage after = retouch.patch(area);
+  const cv::Mat1b region = retouch.region(area - retouch.patch.origin);
+  const auto target = Colour::of(picture);
+  forRows(area.size(), job, [&](const cv::Range& rows) {
+    std::vector<cv::Vec4f> before(area.width);
+    cv::Mat converted(1, area.width, picture.samples.type());
+    cv::Mat1b changed(1, area.width);
+    for (int y = rows.start; y < rows.end; ++y) {
+      pyramid.read(area.y + y, {area.x, area.br().x}, before.data());
+      for (int x = 0; x < area.width; ++x) {
+        changed(0, x) = region(y, x) != 0 && cv::norm(after(y, x) - before[x], cv::NORM_L1) > rounding;
+      }
+      target->fromLinear(after[y], converted);
+      converted.copyTo(picture.samples(area).row(y), changed);
+    }
+  });
+}
+
+Photo Photo::open(const std::filesystem::path& path, const Job& job) {
+  return decode(readFile(path, job), path, job);
+}
+
+Photo Photo::decode(std::span<const unsigned char> bytes, const std::string& name, const Job& job) {
+  return Photo(std::make_shared<Data>(decodeOriginal(bytes, name, job), job));
+}
+
+Photo Photo::fromSrgb(const cv::Mat& pixels) {
+  CV_Assert(!pixels.empty() && pixels.channels() <= 4 &&
+            (pixels.depth() == CV_8U || pixels.depth() == CV_16U));
+  Original original;
+  original.samples = pixels.clone();
+  original.model = pixels.channels() < 3 ? ColourModel::grey : ColourModel::rgb;
+  original.bits = pixels.depth() == CV_8U ? 8 : 16;
+  return Photo(std::make_shared<Data>(std::move(original), Job{}));
+}
+
+cv::Size Photo::size() const {
+  return data_->original.samples.size();
+}
+
+std::optional<double> Photo::focalLength() const {
+  return focalLengthOf(data_->original.metadata, size());
+}
+
+LinearImage Photo::linear(const cv::Rect& area) const {
+  return linear(area, area.size());
+}
+
+LinearImage Photo::linear(const cv::Rect& area, const cv::Size& size) const {
+  return data_->pyramid.sample(area, size);
+}
+
+cv::Mat3b Photo::srgb(const cv::Rect& area, const cv::Size& size) const {
+  LinearImage image = linear(area, size);
+  if (image.empty()) return {};
+  if (data_->original.hasAlpha()) {
+    const float grey = linearFromSrgb(128.F / 255);
+    for (cv::Vec4f& pixel : image) pixel += cv::Vec4f(grey, grey, grey, 1) * (1 - pixel[3]);
+  }
+  cv::Mat3b result;
+  cv::cvtColor(toSrgb(image), result, cv::COLOR_RGBA2RGB);
+  return result;
+}
+
+Output Photo::encode(const std::filesystem::path& path, std::span<const Retouch> retouches,
+                     const Job& job) const {
+  const Format format = formatFor(path, size());
+  job.report("Exporting");
+  const bool asItIs = format.holdsColoursOf(data_->original);
+  Original picture = asItIs ? data_->original : data_->asSrgb(job);
+  if (asItIs) picture.samples = picture.samples.clone();
+  for (const Retouch& retouch : retouches) data_->retouch(picture, retouch, job);
+  return {path, encodeAs(format, std::move(picture), job)};
+}
+
+void Photo::save(const std::filesystem::path& path, std::span<const Retouch> retouches,
+                 const Job& job) const {
+  writeFile(encode(path, retouches, job), job);
+}
+
+void Photo::checkExport(const std::filesystem::path& path,
+                        std::span<const std::filesystem::path> inputs) const {
+  checkOutput(path, inputs);
+  formatFor(path, size());
+}
+
+std::string Photo::defaultExtension() const {
+  const Original& original = data_->original;
+  if (original.extension == ".jpg" || original.extension == ".tif") return original.extension;
+  // A phone's HEIC is lossy already, and JPEG is what its owner can send anywhere.
+  return original.extension == ".heif" && original.bits == 8 && !original.hasAlpha() ? ".jpg" : ".png";
+}
+
+}  // namespace restage
