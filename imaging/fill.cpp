@@ -1,14 +1,15 @@
 #include "imaging/fill.h"
 
-#include "core/interpolate.h"
+#include "imaging/fill/paint.h"
+#include "imaging/fill/plan.h"
 
 namespace restage {
 
 LinearImage fillHole(const FillTask& task, const Job& job) {
-  job.check();
-  LinearImage result = task.image.clone();
-  interpolated(task.image, ~(task.hole | task.forbidden)).copyTo(result, task.hole);
-  return result;
+  if (cv::countNonZero(task.hole) == 0) return task.image.clone();
+  const fill::Canvas canvas = fill::canvasFor(task, job);
+  const fill::Mosaic mosaic = fill::planMosaic(canvas, job);
+  return fill::painted(task, fill::blended(canvas, mosaic, job), canvas.hole.size(), job);
 }
 
 }  // namespace restage
