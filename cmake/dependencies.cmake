@@ -9,3 +9,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Vips REQUIRED IMPORTED_TARGET vips-cpp)
 pkg_check_modules(Lcms REQUIRED IMPORTED_TARGET lcms2)
 find_package(OpenSSL 3 REQUIRED)
+
+# Qt 6.7 specialises a variable for _Float16 without `inline`, which GCC 15 defines in every object file.
+# Hiding the type from Qt avoids that, and changes only qfloat16, which Restage does not use.
+target_compile_options(Qt6::Core INTERFACE -U__FLT16_MAX__)

@@ -1,0 +1,55 @@
+#include <format>
+
+#include "app/console.h"
+#include "app/verbs.h"
+#include "pipeline/models/store.h"
+
+namespace restage {
+namespace {
+
+std::vector<Model> modelsOf(const ModelsVerb& verb) {
+  if (verb.names.empty()) return {knownModels().begin(), knownModels().end()};
+  std::vector<Model> models;
+  std::ranges::transform(verb.names, std::back_inserter(models), modelNamed);
+  return models;
+}
+
+const char* nameOf(ModelState state) {
+  return state == ModelState::installed ? "installed" : state == ModelState::partial ? "partial" : "absent";
+}
+
+void list(const ModelStore& store, const Model& model) {
+  print(std::format("{:5} {:10} {:10} {:5} MB  {:11} {}\n", model.name, nameOf(store.state(model)),
+                    model.purpose, (model.bytes() + 500'000) / 1'000'000, model.licence, model.repository));
+}
+
+/// A model that is not installed is a fault only if it was asked about by name.
+void verify(const ModelStore& store, const std::vector<Model>& models, bool named, const Job& job) {
+  std::string faulty;
+  for (const Model& model : models) {
+    const ModelState state = store.state(model);
+    const bool sound = store.verify(model, job);
+    print(std::format("{:5} {}\n", model.name,
+                      sound                            ? "sound"
+                      : state == ModelState::installed ? "damaged"
+                                                       : nameOf(state)));
+    if (!sound && (named || state != ModelState::absent)) faulty += ' ' + model.name;
+  }
+  if (!faulty.empty()) throw Error("Model files are damaged or missing; run: restage models get" + faulty);
+}
+
+}  // namespace
+
+void run(const ModelsVerb& verb, const Job& job) {
+  using Action = ModelsVerb::Action;
+  const ModelStore store;
+  const std::vector<Model> models = modelsOf(verb);
+  if (verb.action == Action::verify) return verify(store, models, !verb.names.empty(), job);
+  for (const Model& model : models) {
+    if (verb.action == Action::get) store.get(model, job);
+    if (verb.action == Action::remove) store.remove(model, job);
+    list(store, model);
+  }
+}
+
+}  // namespace restage

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "pipeline/selector.h"
+#include "scene/edit.h"
+
+/// What each verb has been asked to do. A verb checks all of its inputs and outputs before a model loads.
+namespace restage {
+
+struct SelectVerb {
+  std::filesystem::path photo, output;
+  Prompt prompt;
+};
+
+struct AnalyzeVerb {
+  std::filesystem::path photo;
+  std::vector<std::filesystem::path> masks;
+  std::optional<std::filesystem::path> depthOutput;
+};
+
+/// `move` and `remove`.
+struct EditVerb {
+  std::filesystem::path photo, output;
+  std::optional<std::filesystem::path> mask, regionOutput;
+  Prompt prompt;  ///< Names the object where there is no mask.
+  Item item;      ///< What becomes of it; the matte is still to be found.
+  std::string engine = "auto";
+};
+
+struct ModelsVerb {
+  enum class Action { list, get, verify, remove };
+
+  Action action = Action::list;
+  std::vector<std::string> names;
+};
+
+using Verb = std::variant<SelectVerb, AnalyzeVerb, EditVerb, ModelsVerb>;
+
+/// Each throws Error if it cannot finish, and has then changed none of the user's files.
+void run(const SelectVerb& verb, const Job& job);
+void run(const AnalyzeVerb& verb, const Job& job);
+void run(const EditVerb& verb, const Job& job);
+void run(const ModelsVerb& verb, const Job& job);
+
+}  // namespace restage
