@@ -12,6 +12,8 @@ dependencies:
   - lcms2=2
   - nlohmann_json=3
   - cli11=2
+  - openssl=3
+  - pugixml=1
   - libgl-devel
   - gtest=1.17
   - gxx=15
