@@ -11,7 +11,7 @@ namespace {
 /// Where dividing the shadow out would leave a trace: in the deep part, where the photo holds little but
 /// noise and the surface is lit differently, and along sharp edges, which no estimate meets exactly.
 cv::Mat1b tooStrongToDivide(const Shadow& shadow) {
-  const float deep = getenv("DEEP") ? atof(getenv("DEEP")) : 0.3F;
+  constexpr float deep = 0.3F;
   cv::Mat1f density;
   cv::GaussianBlur(shadow.seen, density, {}, 1);
   return spread(density > deep, 0.008 * std::max(density.cols, density.rows) + 1.5);

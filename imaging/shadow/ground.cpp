@@ -35,19 +35,6 @@ cv::Mat3f localMean(const cv::Mat3f& values, const cv::Mat1f& weights, double re
   return resized(mean, values.size());
 }
 
-/// The value below which `share` of the marked samples lie.
-float quantile(const cv::Mat1f& values, const cv::Mat1b& marked, double share) {
-  std::vector<float> list;
-  for (int y = 0; y < values.rows; ++y) {
-    for (int x = 0; x < values.cols; ++x) {
-      if (marked(y, x) != 0) list.push_back(values(y, x));
-    }
-  }
-  const auto nth = list.begin() + static_cast<long>(share * static_cast<double>(list.size() - 1));
-  std::ranges::nth_element(list, nth);
-  return *nth;
-}
-
 }  // namespace
 
 cv::Mat3f pointsOn(const Plane& plane, const Camera& camera, const View& view) {
@@ -69,7 +56,8 @@ Ground lookAtGround(const Photo& photo, const Figure& figure, const Setting& set
   const Surfaces& surfaces = setting.surfaces;
   ground.labels = resample(surfaces.labels, {photo.frame(), surfaces.labels.size()}, view,
                            cv::BORDER_REPLICATE, cv::INTER_NEAREST);
-  cv::Mat1b covered = coverageIn(*figure.matte(), view) > 12;
+  ground.object = coverageIn(*figure.matte(), view) > 12;
+  cv::Mat1b covered = ground.object.clone();
   for (const auto& other : setting.others) covered |= spread(coverageIn(*other->matte(), view) > 64, 1);
 
   ground.bare.create(view.size);
@@ -112,6 +100,18 @@ cv::Mat3f litLevel(const cv::Mat3f& logColour, const cv::Mat1b& labels, const cv
     mean.copyTo(level, plane);
   }
   return level;
+}
+
+float quantile(const cv::Mat1f& values, const cv::Mat1b& marked, double share) {
+  std::vector<float> list;
+  for (int y = 0; y < values.rows; ++y) {
+    for (int x = 0; x < values.cols; ++x) {
+      if (marked(y, x) != 0) list.push_back(values(y, x));
+    }
+  }
+  const auto nth = list.begin() + static_cast<long>(share * static_cast<double>(list.size() - 1));
+  std::ranges::nth_element(list, nth);
+  return *nth;
 }
 
 cv::Mat3f logOf(const cv::Mat3f& colour) {

@@ -20,6 +20,7 @@ struct Ground {
   cv::Mat3f colour;  ///< Linear light.
   cv::Mat1b labels;  ///< The plane of each sample; the object's own ground where none is in sight.
   cv::Mat1b bare;    ///< 255 where `colour` is that plane's: in the frame, with nothing in front.
+  cv::Mat1b object;  ///< 255 on the object itself.
   cv::Mat3f points;  ///< On those planes. Above the horizon z is 0.
 
   Vec3f point(int y, int x) const { return Vec3f(points(y, x).val); }
@@ -36,6 +37,9 @@ cv::Mat3f pointsOn(const Plane& plane, const Camera& camera, const View& view);
 /// samples where `trusted` is non-zero. It follows changes that are slower than `reach` samples.
 cv::Mat3f litLevel(const cv::Mat3f& logColour, const cv::Mat1b& labels, const cv::Mat1b& trusted,
                    double reach);
+
+/// The value below which `share` of the marked samples lie. At least one must be marked.
+float quantile(const cv::Mat1f& values, const cv::Mat1b& marked, double share);
 
 /// A logarithm that stays steady in the noise near black.
 cv::Mat3f logOf(const cv::Mat3f& colour);

@@ -13,7 +13,7 @@ using Costs = Eigen::Array<float, levelCount, 1>;
 using Volume = std::vector<Costs>;
 
 constexpr float stepCost = 0.45F;  // for each level between two neighbours
-constexpr float edgeCost = 6;      // the most that a jump costs, so that hard shadows keep their edges
+constexpr float edgeCost = 5;      // the most that a jump costs, so that hard shadows keep their edges
 
 /// The least cost of reaching each level from a neighbour whose path costs are `before`.
 Costs arriving(const Costs& before) {
@@ -30,24 +30,24 @@ Costs arriving(const Costs& before) {
   return best;
 }
 
-/// The sum of what reaches each sample along the four paths that a scan in `direction` (1 or -1) can follow.
-Volume sweep(const Volume& costs, const cv::Size& size, int direction) {
-  Volume sum(costs.size(), Costs::Zero());
-  for (const cv::Point& step : {cv::Point(1, 0), cv::Point(-1, 1), cv::Point(0, 1), cv::Point(1, 1)}) {
-    Volume previous(size.width + 2, Costs::Zero());
-    Volume current = previous;
-    for (int row = 0; row < size.height; ++row) {
-      for (int column = 0; column < size.width; ++column) {
-        const int scanned = row * size.width + column;
-        const int index = direction > 0 ? scanned : size.area() - 1 - scanned;
-        const Costs message = arriving((step.y == 0 ? current : previous)[column + 1 - step.x]);
-        sum[index] += message;
-        current[column + 1] = costs[index] + message;
+/// Sets `along` to what reaches each sample from both ends of its line, given what reaches it from `across`.
+/// There are `lines` lines of `length` samples; the strides are in the volumes.
+void passMessages(const Volume& costs, const Volume& across, Volume& along, int lines, int lineStride,
+                  int length, int stride) {
+  cv::parallel_for_({0, lines}, [&](const cv::Range& range) {
+    for (int line = range.start; line < range.end; ++line) {
+      Costs message = Costs::Zero();
+      for (int i = 0, index = line * lineStride; i < length; ++i, index += stride) {
+        along[index] = message;
+        message = arriving(costs[index] + across[index] * 0.8F + message);
       }
-      std::swap(previous, current);
+      message.setZero();
+      for (int i = 0, index = line * lineStride + (length - 1) * stride; i < length; ++i, index -= stride) {
+        along[index] += message;
+        message = arriving(costs[index] + across[index] * 0.8F + message);
+      }
     }
-  }
-  return sum;
+  });
 }
 
 }  // namespace
@@ -57,19 +57,22 @@ cv::Mat1f smoothestLevels(const cv::Size& size, const std::function<LevelCosts(i
   Volume costs(size.area());
   forEachSample(size, [&](int y, int x) { costs[y * size.width + x] = Costs(costsAt(y, x).data()); });
   job.check();
-  std::array<Volume, 2> sweeps;
-  cv::parallel_for_({0, 2}, [&](const cv::Range& range) {
-    for (int i = range.start; i < range.end; ++i) sweeps[i] = sweep(costs, size, 1 - 2 * i);
-  });
-  job.check();
+  Volume horizontal(costs.size(), Costs::Zero());
+  Volume vertical = horizontal;
+  for (int round = 0; round < 2; ++round) {
+    passMessages(costs, vertical, horizontal, size.height, size.width, size.width, 1);
+    job.check();
+    passMessages(costs, horizontal, vertical, size.width, 1, size.height, size.width);
+    job.check();
+  }
 
   const Costs densities =
       Costs::NullaryExpr([](Eigen::Index level) { return densityOf(static_cast<int>(level)); });
   cv::Mat1f result(size);
   forEachSample(size, [&](int y, int x) {
     const int index = y * size.width + x;
-    const Costs total = costs[index] + sweeps[0][index] + sweeps[1][index];
-    const Costs belief = ((total.minCoeff() - total) / 2).max(-30.0F).exp();
+    const Costs total = costs[index] + horizontal[index] + vertical[index];
+    const Costs belief = ((total.minCoeff() - total) / 0.7F).max(-30.0F).exp();
     result(y, x) = (belief * densities).sum() / belief.sum();
   });
   return result;

@@ -18,7 +18,7 @@ constexpr float densityOf(int level) {
 }
 
 /// For every sample, the density that best balances its own costs against differences from its neighbours
-/// (semi-global matching along eight directions, Hirschmüller 2008).
+/// (belief propagation along rows and columns in turn).
 cv::Mat1f smoothestLevels(const cv::Size& size, const std::function<LevelCosts(int y, int x)>& costsAt,
                           const Job& job);
 

@@ -5,7 +5,9 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
+#include "core/interpolate.h"
 #include "imaging/draft/sampling.h"
+#include "imaging/shadow/refine.h"
 
 namespace restage {
 namespace {
@@ -59,12 +61,38 @@ struct Evidence {
   Eigen::MatrixXf trend;  ///< Slow changes of brightness that need no shadow to explain them.
 };
 
-Evidence gatherEvidence(const Proxy& proxy, const Ground& ground) {
+/// From 1 where `point` is much closer to the proxy than to any rival, to near 0 where it is the other way
+/// round.
+float ownership(const Proxy& proxy, const std::vector<Proxy>& rivals, const Vec3f& point) {
+  const auto nearness = [&](const Proxy& one) {
+    return std::pow(one.radius / ((point - one.centre).norm() + 1e-6F), 4.0F);
+  };
+  float others = 0;
+  for (const Proxy& rival : rivals) others = std::max(others, nearness(rival));
+  return 0.05F + nearness(proxy) / (nearness(proxy) + others);
+}
+
+/// The share of its light that each sample lacks, blurred just enough to quieten the ground's pattern.
+cv::Mat1f darknessOf(const Ground& ground) {
+  constexpr float quiet = 0.04F;
   const cv::Mat3f logColour = logOf(ground.colour);
   const double reach = std::max(ground.view.size.width, ground.view.size.height) / 4.0;
-  const cv::Mat1f level = greyOf(litLevel(logColour, ground.labels, ground.bare, reach));
-  cv::Mat1f ratio;
-  cv::exp(greyOf(logColour) - level, ratio);
+  const cv::Mat1f relative = greyOf(logColour - litLevel(logColour, ground.labels, ground.bare, reach));
+  if (!cv::hasNonZero(ground.bare)) return cv::Mat1f::zeros(relative.size());
+  cv::Mat1f smooth = blurredWithin(relative, ground.bare, 0.6);
+  for (const double width : {1.2, 2.4, 4.0}) {
+    const cv::Mat1f smoother = blurredWithin(relative, ground.bare, width);
+    if (quantile(cv::abs(smooth - smoother), ground.bare, 0.75) < quiet / width) break;
+    smooth = smoother;
+  }
+  cv::exp(smooth, smooth);
+  smooth.setTo(1, ~ground.bare);
+  return 1 - cv::min(smooth, 1.6);
+}
+
+Evidence gatherEvidence(const Proxy& proxy, const std::vector<Proxy>& rivals, const Ground& ground) {
+  const cv::Mat1f darkness = darknessOf(ground);
+  const cv::Mat1f attached = attachedDarkness(darkness, spread(ground.object, 3));
 
   // Samples thin out with distance from the object, where a shadow is fainter and less surely its own.
   constexpr double wanted = 5000;
@@ -88,8 +116,9 @@ Evidence gatherEvidence(const Proxy& proxy, const Ground& ground) {
   for (Eigen::Index i = 0; i < count; ++i) {
     const cv::Point at = chosen[i];
     evidence.points.push_back(ground.point(at.y, at.x));
-    evidence.darkness[i] = 1 - std::min(ratio(at), 1.6F);
-    evidence.weights[i] = std::max(1.0F, chance(at));
+    evidence.darkness[i] = darkness(at);
+    evidence.weights[i] = std::max(1.0F, chance(at)) * ownership(proxy, rivals, evidence.points.back());
+    evidence.weights[i] *= 1.02F - ramp(darkness(at) - attached(at), 0.1, 0.25);
     evidence.trend.row(i) << 1, middleOf(at.x, chance.cols) - 0.5F, middleOf(at.y, chance.rows) - 0.5F;
   }
   evidence.weights /= evidence.weights.sum();
@@ -195,7 +224,11 @@ int bestAddition(const Candidates& candidates, const Fit& fit) {
       if (agreement <= 0) continue;
       const Eigen::VectorXf overlap = weighted.transpose() * shade;
       const float novelty = shade.cwiseAbs2().dot(fit.weights) - overlap.dot(solver.solve(overlap));
-      gains[k] = agreement * agreement / (std::max(novelty, 0.0F) + 1e-3F);
+      // A grazing light's shadow is long enough to meet some dark patch by chance, and little light comes
+      // from there.
+      const float plausibility =
+          std::min(1.0F, 0.1F + 2 * candidates.lights[k].toward.dot(candidates.lights[0].toward));
+      gains[k] = plausibility * agreement * agreement / (std::max(novelty, 0.0F) + 1e-3F);
     }
   });
   int best = 0;
@@ -203,20 +236,41 @@ int bestAddition(const Candidates& candidates, const Fit& fit) {
   return best;
 }
 
+void discountShaded(Evidence& evidence, const std::vector<Proxy>& rivals, Light light, const Vec3f& up) {
+  light.spread = std::max(light.spread, 6 * degree);
+  const std::vector<Vec3f> directions = directionsOf(light, up);
+  Eigen::ArrayXf shade = Eigen::ArrayXf::Zero(evidence.weights.size());
+  for (const Proxy& rival : rivals) {
+    for (const Vec3f& direction : directions) {
+      const Silhouette silhouette(rival, direction);
+      for (Eigen::Index i = 0; i < shade.size(); ++i)
+        shade[i] += silhouette.shades(evidence.points[i]) ? 1 : 0;
+    }
+  }
+  evidence.weights.array() *= (1 - 6 * shade / static_cast<float>(directions.size())).max(0.03F);
+  evidence.weights /= evidence.weights.sum();
+}
+
 }  // namespace
 
-std::vector<Light> fitLights(const Proxy& proxy, const Ground& ground, const Vec3f& up, const Job& job) {
-  const Evidence evidence = gatherEvidence(proxy, ground);
+std::vector<Light> fitLights(const Proxy& proxy, const std::vector<Proxy>& rivals, const Ground& ground,
+                             const Vec3f& up, const Job& job) {
+  Evidence evidence = gatherEvidence(proxy, rivals, ground);
   const Candidates candidates = listCandidates(proxy, evidence, up, job);
   Fit fit = fitShares(evidence, candidates, {0});
+  if (!rivals.empty() && !evidence.points.empty()) {
+    // The main light tells where the other objects' shadows lie, which would otherwise pass for more lights.
+    discountShaded(evidence, rivals, candidates.lights[bestAddition(candidates, fit)], up);
+    fit = fitShares(evidence, candidates, {0});
+  }
   // A light must earn its place, or every stain near the object would become its shadow.
-  constexpr float leastGain = 0.035F;
+  constexpr float leastGain = 0.05F;
   for (int light = 0; light < mostLights && !evidence.points.empty(); ++light) {
     job.check();
     std::vector<int> chosen = fit.chosen;
     chosen.push_back(bestAddition(candidates, fit));
     Fit wider = fitShares(evidence, candidates, chosen);
-    if (wider.loss > fit.loss * (1 - leastGain)) break;
+    if (wider.loss > fit.loss * (1 - (light == 0 ? leastGain / 3 : leastGain))) break;
     fit = std::move(wider);
   }
 

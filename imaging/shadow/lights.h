@@ -16,7 +16,8 @@ struct Light {
 };
 
 /// The few lights under which `proxy` best explains the darkening of `ground`, whose normal is `up`.
-std::vector<Light> fitLights(const Proxy& proxy, const Ground& ground, const Vec3f& up, const Job& job);
+std::vector<Light> fitLights(const Proxy& proxy, const std::vector<Proxy>& rivals, const Ground& ground,
+                             const Vec3f& up, const Job& job);
 
 /// The share of the light that `proxy` keeps from each of `points`, which are as in Ground.
 cv::Mat1f renderShade(const Proxy& proxy, const std::vector<Light>& lights, const Vec3f& up,

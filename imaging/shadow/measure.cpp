@@ -2,8 +2,10 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/interpolate.h"
 #include "imaging/draft/sampling.h"
 #include "imaging/shadow/levels.h"
+#include "imaging/shadow/refine.h"
 
 // A proxy never has the object's true shape, so its shadow only says roughly where to look. There, a sample
 // is given the density that makes its colour one that the lit ground has too, and that keeps it close to its
@@ -31,6 +33,15 @@ class Palette {
     counts += cv::repeat(anyHue, counts.rows, 1) * 2e-4 + total * 2e-7;
     cv::log(counts / total, surprise_);
     surprise_ *= -1;
+
+    // Rare colours that the ground does have, such as its joints, must be nearly as welcome as the usual
+    // ones.
+    cv::Mat1f own(lit.size());
+    forEachSample(lit.size(), [&](int y, int x) {
+      own(y, x) = surprise_(hueBin(relative(y, x)), greyBin(greyOf(relative(y, x))));
+    });
+    const float rare = quantile(own, lit, 0.985);
+    surprise_ = surprise_ * 0.35 + cv::max(surprise_ - rare, 0) * 0.75;
   }
 
   /// For each level of density, how unlike lit ground the colour is once that density is taken out.
@@ -96,22 +107,42 @@ Latitude latitudeOf(const Expectation& expected) {
   constexpr float contactDensity = 3.5F;
   Latitude latitude{morphed(expected.density, cv::MORPH_ERODE, 0.12 * expected.size) * 0.6,
                     morphed(expected.density, cv::MORPH_DILATE, 0.12 * expected.size)};
-  latitude.high = latitude.high.mul(latitude.high * 1.5 + 1.5);
+  const cv::Mat1f near = latitude.high.clone();
+  forEachSample(near.size(), [&](int y, int x) {
+    // Where another object's shadow is the likelier cause of darkness, only the expected share is this one's.
+    const float yielded = ramp(expected.rivals(y, x) / (near(y, x) + 0.05F), 0.7, 1.5);
+    latitude.high(y, x) = std::lerp(near(y, x) * (1.5F + 1.5F * near(y, x)), expected.density(y, x), yielded);
+    latitude.low(y, x) = std::min(latitude.low(y, x), latitude.high(y, x));
+  });
   cv::Mat1f contact;
   expected.contact.convertTo(contact, CV_32F, contactDensity / 255);
   latitude.high = cv::max(latitude.high, morphed(contact, cv::MORPH_DILATE, 0.02 * expected.size));
   return latitude;
 }
 
+/// Where the ground is out of sight, the shadow passes from what is seen at the edge to what is expected.
+cv::Mat1f continueUnseen(const cv::Mat1f& measured, const cv::Mat1b& seen, const Expectation& expected) {
+  cv::Mat1f result = interpolated(measured, seen);
+  cv::Mat1f distance;
+  cv::distanceTransform(~seen, distance, cv::DIST_L2, cv::DIST_MASK_5);
+  forEachSample(seen.size(), [&](int y, int x) {
+    result(y, x) =
+        std::lerp(result(y, x), expected.density(y, x), ramp(distance(y, x), 0, 0.15 * expected.size + 2));
+  });
+  return result;
+}
+
 }  // namespace
 
 Density measureShadow(const Ground& ground, const Expectation& expected, const Job& job) {
   constexpr float negligible = 0.08F;
-  const cv::Mat3f logColour = logOf(ground.colour);
+
   const cv::Mat1f nearShadow =
       morphed(expected.density + expected.rivals, cv::MORPH_DILATE, 0.08 * expected.size);
   cv::Mat1b lit = ground.bare & (nearShadow < 2 * negligible);
   if (cv::countNonZero(lit) < cv::countNonZero(ground.bare) / 6) lit = ground.bare;
+  const cv::Mat3f logColour =
+      withoutFinePattern(logOf(ground.colour), ground.bare, lit, 0.03 * expected.size);
   cv::Mat3f faint;
   cv::merge(std::vector<cv::Mat>(3, cv::min(expected.density, 2 * negligible)), faint);
   const cv::Mat3f relative =
@@ -127,14 +158,14 @@ Density measureShadow(const Ground& ground, const Expectation& expected, const J
   job.check();
 
   const Latitude latitude = latitudeOf(expected);
+  cv::Mat1b seen = ground.bare.clone();
+  forEachSample(seen.size(),
+                [&](int y, int x) { seen(y, x) = palettes[ground.labels(y, x)] ? seen(y, x) : 0; });
   const auto costsAt = [&](int y, int x) {
-    constexpr float drift = 0.25F;  // per unit of density away from the expected one
-    constexpr float stray = 6.0F;   // the same, outside the latitude
+    constexpr float drift = 0.15F;  // per unit of density away from the expected one
+    constexpr float stray = 4.0F;   // the same, outside the latitude
     const float density = expected.density(y, x);
-    const auto& palette = palettes[ground.labels(y, x)];
-    const bool seen =
-        ground.bare(y, x) != 0 && palette && expected.rivals(y, x) < std::max(2 * negligible, density);
-    LevelCosts costs = seen ? palette->costs(relative(y, x)) : LevelCosts{};
+    LevelCosts costs = seen(y, x) != 0 ? palettes[ground.labels(y, x)]->costs(relative(y, x)) : LevelCosts{};
     for (int level = 0; level < levelCount; ++level) {
       const float candidate = densityOf(level);
       const float outside = std::max({0.0F, latitude.low(y, x) - candidate, candidate - latitude.high(y, x)});
@@ -142,14 +173,29 @@ Density measureShadow(const Ground& ground, const Expectation& expected, const J
     }
     return costs;
   };
-  const cv::Mat1f measured = smoothestLevels(ground.view.size, costsAt, job);
+  cv::Mat1f terraced = smoothestLevels(ground.view.size, costsAt, job);
+  double deepest = 0;
+  cv::minMaxLoc(expected.density, nullptr, &deepest);
+  terraced = attachedDarkness(
+      terraced, spread(ground.object, 2) | expected.contact | (expected.density > 0.4 * deepest));
+  result.tint = estimateTint(relative, seen, morphed(terraced, cv::MORPH_ERODE, 1));
+  // Dark patches that were not taken for the shadow must not come back through its softening.
+  const cv::Mat1f most = cv::min(cv::Mat(morphed(terraced, cv::MORPH_DILATE, 4) + 0.3F),
+                                 cv::Mat(cv::max(latitude.high, terraced) + negligible));
+  const cv::Mat1f observed = cv::min(cv::Mat(-greyOf(relative)), most);
+  const cv::Mat1f softened = softenToMatch(terraced, observed, seen, lit);
+  const cv::Mat1f measured =
+      continueUnseen(calmed(softened, seen, 0.045 * expected.size + 0.5), seen, expected);
+  job.check();
 
   // In a faint tail the pattern of the ground outweighs the shadow, and the expected one is the better guess.
   cv::Mat1f strength;
-  cv::GaussianBlur(cv::max(measured, expected.density), strength, {}, 1.5);
+  cv::GaussianBlur(terraced, strength, {}, 0.04 * expected.size + 1);
+  strength = cv::max(strength * 2, terraced);
   result.density.create(measured.size());
   forEachSample(measured.size(), [&](int y, int x) {
-    const float trust = ramp(strength(y, x), 0.5 * negligible, 2.5 * negligible);
+    const float trust =
+        ramp(std::max(strength(y, x), expected.density(y, x)), 0.4 * negligible, 2 * negligible);
     result.density(y, x) = std::lerp(expected.density(y, x), measured(y, x), trust);
   });
   return result;

@@ -14,7 +14,7 @@ struct Density {
 struct Expectation {
   cv::Mat1f density;  ///< Of the proxy's shadow.
   cv::Mat1f rivals;   ///< Of the other objects' shadows.
-  cv::Mat1b object;   ///< 255 on the object itself.
+
   cv::Mat1b contact;  ///< 255 on the ground that the object touches or nearly touches.
   double size = 1;    ///< Of the object, in samples.
 };

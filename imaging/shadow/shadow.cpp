@@ -79,17 +79,15 @@ cv::Mat1b contactOf(const Proxy& proxy, const Plane& ground, const Camera& camer
   return spread(contact, 1.5);
 }
 
-Expectation expect(const Figure& figure, const Setting& setting, const Proxy& proxy, const Ground& ground,
-                   const Caster& caster) {
+Expectation expect(const Figure& figure, const Proxy& proxy, const std::vector<Proxy>& rivals,
+                   const Ground& ground, const Caster& caster) {
   Expectation expected{.density = caster.density(proxy, ground.points),
                        .rivals = cv::Mat1f::zeros(ground.view.size),
-                       .object = coverageIn(*figure.matte(), ground.view) > 127,
+
                        .contact = contactOf(proxy, caster.ground, figure.camera(), ground.view),
                        .size = std::sqrt(figure.matte()->bounds().area()) * ground.view.scale()};
-  for (const auto& other : setting.others) {
-    const cv::Mat1f rival = caster.density(closeProxy(*other, caster.ground, 32), ground.points, 96);
-    expected.rivals = cv::max(expected.rivals, rival);
-  }
+  for (const Proxy& rival : rivals)
+    expected.rivals = cv::max(expected.rivals, caster.density(rival, ground.points, 96));
   return expected;
 }
 
@@ -128,18 +126,21 @@ Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setti
   const View wide = View::of(surveyArea(figure, rough, shadow.ground), surveySide);
   const View shown = View::of(enclosing(wide.area) & photo.frame(), 3 * surveySide / 2);
   const Ground survey = lookAtGround(photo, figure, setting, *own, shown);
-  const Caster caster{fitLights(rough, survey, shadow.ground.normal.cast<float>(), job), shadow.ground, job};
+  std::vector<Proxy> rivals;
+  for (const auto& other : setting.others) rivals.push_back(closeProxy(*other, shadow.ground, 32));
+  const Caster caster{fitLights(rough, rivals, survey, shadow.ground.normal.cast<float>(), job),
+                      shadow.ground, job};
   describeLight(shadow, caster.lights);
 
   const cv::Mat1f extent =
       caster.density(rough, pointsOn(shadow.ground, figure.camera(), wide), surveySide / 2);
-  const cv::Rect shaded = enclosing(wide.part(cv::boundingRect(extent > invisible)).area);
+  const cv::Rect shaded = enclosing(wide.part(cv::boundingRect(extent > 2 * invisible)).area);
   const cv::Rect bounds = figure.matte()->bounds();
   shadow.view = View::of(grown(shaded | bounds, cvCeil(0.35 * std::sqrt(bounds.area())) + 4), side);
 
   const Proxy proxy = closeProxy(figure, shadow.ground, 80);
   const Ground ground = lookAtGround(photo, figure, setting, *own, shadow.view);
-  const Expectation expected = expect(figure, setting, proxy, ground, caster);
+  const Expectation expected = expect(figure, proxy, rivals, ground, caster);
   const Density measured = measureShadow(ground, expected, job);
   shadow.tint = measured.tint;
   shadow.seen = measured.density;
@@ -149,24 +150,6 @@ Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setti
   }
   taper(shadow.seen, frameOf(shadow.view.size));
   taper(shadow.cast, frameOf(shadow.view.size));
-#ifndef NDEBUG_SHADOW
-  if (const char* dump = getenv("DUMP")) {
-    for (auto& l : caster.lights)
-      printf("  light el %.0f spread %.1f share %.2f\n",
-             asin(l.toward.dot(shadow.ground.normal.cast<float>())) * 57.3, l.spread * 57.3, l.share);
-    auto out = [&](const char* name, cv::Mat m) {
-      cv::FileStorage f(std::string(dump) + name + ".yml", cv::FileStorage::WRITE_BASE64);
-      f << "m" << m;
-    };
-    out("colour", ground.colour);
-    out("bare", ground.bare);
-    out("labels", ground.labels);
-    out("model", expected.density);
-    out("rivals", expected.rivals);
-    out("seen", shadow.seen);
-    out("cast", shadow.cast);
-  }
-#endif
   return shadow;
 }
 
