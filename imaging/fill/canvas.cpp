@@ -3,6 +3,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/interpolate.h"
+#include "imaging/fill/bridges.h"
+#include "imaging/fill/horizon.h"
 
 namespace restage::fill {
 namespace {
@@ -22,7 +24,9 @@ constexpr float oddityCost = 1.2F;
 constexpr float mostOddity = 5;
 constexpr float enlargingCost = 0.8F;  // an enlarged copy is blurred
 constexpr float shrinkingCost = 0.3F;
-constexpr float relightCost = 0.02F;
+constexpr float relightCost = 1.5F;
+constexpr float textureCost = 0.5F;
+const Look mostRelight(0.8F, 0.25F, 0.25F, 1e-6F);  // in tones
 
 cv::Size canvasSize(const cv::Mat1b& hole) {
   const double share = std::min({1.0, mostHolePixels / cv::countNonZero(hole), mostPixels / hole.total()});
@@ -67,9 +71,9 @@ Looks looksOf(const Tones& tones, const cv::Mat1b& known) {
   cv::transform(tones, looks, mix);
   cv::Mat1f brightness;
   cv::extractChannel(looks, brightness, 0);
-  const cv::Mat1f detail = cv::abs(brightness - blurredWithin(brightness, known, 2));
+  const cv::Mat1f detail = cv::abs(brightness - blurredWithin(brightness, known, float{1.3}));
   const cv::Mat1f texture = interpolated(blurredWithin(detail, known, 2.5), known);
-  cv::insertChannel(cv::Mat1f(texture * textureWeight), looks, 3);
+  cv::insertChannel(cv::Mat1f(texture * float{3}), looks, 3);
   cv::GaussianBlur(looks, looks, {3, 3}, 0.6);
   return looks;
 }
@@ -115,16 +119,22 @@ void describeExpectations(Canvas& canvas) {
   }
 }
 
-std::vector<cv::Vec3f> horizonsOf(const std::vector<Plane>& planes, const Camera& camera) {
+std::vector<cv::Vec3f> horizonsOf(const FillTask& task, const cv::Mat1b& labels,
+                                  const std::vector<Line>& lines) {
   std::vector<cv::Vec3f> horizons;
-  for (const Plane& plane : planes) {
-    const Vec3 slope = -plane.normal;
-    horizons.emplace_back(slope.x() / camera.focal, slope.y() / camera.focal, slope.dot(camera.ray({0, 0})));
+  for (size_t label = 0; label < task.planes.size(); ++label) {
+    std::vector<Line> own = lines;
+    std::erase_if(own, [&](const Line& line) { return labels(cv::Point(line.centre)) != label; });
+    horizons.push_back(horizonOf(task.planes[label], own, task.camera.resizedTo(labels.size())));
   }
   return horizons;
 }
 
 }  // namespace
+
+Look Canvas::relightFor(const Look& difference) const {
+  return difference.min(mostRelight / contrast).max(-mostRelight / contrast);
+}
 
 std::optional<float> Canvas::cost(const Copy& copy, const cv::Point& pixel) const {
   const cv::Point source = copy.source(pixel);
@@ -135,8 +145,9 @@ std::optional<float> Canvas::cost(const Copy& copy, const cv::Point& pixel) cons
   const Look deviation =
       (lookAt(softLooks, source) + copy.relight - lookAt(expected, pixel)) / lookAt(tolerance, pixel);
   const float oddity = std::clamp(deviation.matrix().norm() - 1.5F, 0.F, mostOddity);
-  return stretch + relightCost * copy.relight.matrix().norm() + oddityCost * oddity +
-         foreignCost * labelTrust(pixel) * foreign.at(labels(pixel))(source);
+  return stretch + relightCost * (copy.relight * contrast / mostRelight).square().sum() +
+         (1 - bridged(pixel)) * (oddityCost * oddity + float{.5} * std::min(std::abs(deviation[3]), 2.F) +
+                                 foreignCost * labelTrust(pixel) * foreign.at(labels(pixel))(source));
 }
 
 Canvas canvasFor(const FillTask& task, const Job& job) {
@@ -150,18 +161,23 @@ Canvas canvasFor(const FillTask& task, const Job& job) {
   canvas.tones = interpolated(seen, cv::countNonZero(canvas.usable) ? canvas.usable : ~canvas.hole);
   cv::resize(task.labels, canvas.labels, size, 0, 0, cv::INTER_NEAREST_EXACT);
   canvas.labels.setTo(Surfaces::clutter, canvas.labels >= static_cast<int>(task.planes.size()));
-  canvas.horizons = horizonsOf(task.planes, task.camera.resizedTo(size));
+  const std::vector<Line> lines = findLines(canvas.tones, canvas.usable);
+  canvas.horizons = horizonsOf(task, canvas.labels, lines);
   job.check();
 
   const cv::Mat1b hinted = canvas.hole & (resized(task.hinted, size) == 255);
   const cv::Mat1b rim = spread(canvas.hole, rimWidth) & canvas.usable;
   canvas.looks = looksOf(withHints(canvas.tones, seen, hinted), canvas.usable | hinted);
-  canvas.looks /= cv::mean(canvas.looks, rim)[3] / textureWeight + faintest;
-  cv::GaussianBlur(canvas.looks, canvas.softLooks, {}, 2);
+  canvas.contrast = static_cast<float>(cv::mean(canvas.looks, rim)[3]) / float{2} + faintest;
+  canvas.looks /= canvas.contrast;
+  canvas.leeway = cv::Mat1f(size, 0.F);
+
   canvas.trust = cv::Mat1f(size, 0.F);
   canvas.trust.setTo(1, rim).setTo(hintTrust, hinted);
   job.check();
   describeLabels(canvas);
+  bridgeLines(lines, canvas);
+  cv::GaussianBlur(canvas.looks, canvas.softLooks, {}, 2);
   describeExpectations(canvas);
   return canvas;
 }

@@ -7,10 +7,17 @@ namespace restage::fill {
 namespace {
 
 constexpr int overlap = 3;  // pixels by which cells reach past the hole, so that its edge is a seam too
-constexpr float unfilledCost = 60;
-constexpr float barredCost = 1e4F;
+constexpr float unfilledCost = 400;
+constexpr float barredCost = 1e5F;
 constexpr float mismatchCost = 2.5F;
 constexpr float leastSeamCost = 0.15F;  // keeps copies large where every seam is faint
+
+/// A broken line shows far more than many small differences in grain.
+float visibility(float difference) {
+  constexpr float striking = 4;
+  constexpr float glaring = 12;
+  return difference + difference * std::min(difference, glaring) / striking;
+}
 
 const cv::Point toCentre(cellSide / 2, cellSide / 2);
 
@@ -57,10 +64,12 @@ Mosaic::Filling Mosaic::fillingOf(int owner, const Cell& cell) const {
   for (int i = 0; i < filling.swatch.cols(); ++i) {
     const cv::Point pixel = cell.corner + withinCell(i);
     if (!canvas_.contains(pixel)) continue;
-    mismatch +=
-        ((filling.swatch.col(i) - lookAt(canvas_.looks, pixel)) * canvas_.trust(pixel)).square().sum();
+    const float excess =
+        (filling.swatch.col(i) - lookAt(canvas_.looks, pixel)).square().sum() - canvas_.leeway(pixel);
+    mismatch += excess * canvas_.trust(pixel) * canvas_.trust(pixel);
   }
-  filling.cost = std::min(*cost + mismatchCost * std::sqrt(mismatch) / cellSide, unfilledCost - 1);
+  filling.cost = std::min(*cost + mismatchCost * visibility(std::sqrt(std::max(mismatch, 0.F)) / cellSide),
+                          unfilledCost - 1);
   return filling;
 }
 
@@ -72,7 +81,7 @@ float Mosaic::seam(const Cell& a, const Filling& ofA, const Cell& b, const Filli
     return (swatch - swatchOf(owner, cell)).matrix().norm();
   };
   const float cost = (difference(a, ofA.swatch, ofB.owner) + difference(b, ofB.swatch, ofA.owner)) / cellSide;
-  return leastSeamCost + std::min(cost, unfilledCost / 4);
+  return leastSeamCost + std::min(2 * visibility(cost / 2), unfilledCost / 4);
 }
 
 /// Those of the `contested` cells that are better with what they are offered: one expansion move of

@@ -50,6 +50,7 @@ std::optional<Copy> copyOf(const Slide& slide, const cv::Point& centre) {
 float mismatch(const Canvas& canvas, const Focus& focus, const Round& round, Copy& copy) {
   const size_t count = std::min(round.probes, focus.probes.size());
   std::array<Look, mostProbes> differences;
+  std::array<float, mostProbes> leeways;
   size_t found = 0;
   Look sum = Look::Zero();
   float total = 0;
@@ -58,14 +59,16 @@ float mismatch(const Canvas& canvas, const Focus& focus, const Round& round, Cop
     const cv::Point2f exact = copy.source(probe.pixel);
     const cv::Point source = exact;
     if (canvas.contains(source) && canvas.usable(source)) {
+      leeways[found] = round.soft ? 0 : canvas.leeway(probe.pixel);
       sum += differences[found++] = round.soft ? Look(probe.softLook - lookAt(canvas.softLooks, source))
                                                : Look(probe.look - lookBetween(canvas.looks, exact));
     } else {
-      total += 1 + probe.look[3];  // about what unrelated texture would cost
+      total += 1 + probe.look[3] * 0.7F;  // about what unrelated texture would cost
     }
   }
-  copy.relight = sum / std::max<float>(found, 1) * Look(1, 1, 1, 0);
-  for (size_t i = 0; i < found; ++i) total += (differences[i] - copy.relight).matrix().norm();
+  copy.relight = canvas.relightFor(sum / std::max<float>(found, 1));
+  for (size_t i = 0; i < found; ++i)
+    total += std::sqrt(std::max((differences[i] - copy.relight).square().sum() - leeways[i], 0.F));
   return total / std::max<float>(count, 1);
 }
 
