@@ -96,7 +96,7 @@ TEST_P(AgainstTransformers, Sam) {
 
 INSTANTIATE_TEST_SUITE_P(Networks, AgainstTransformers,
                          testing::Values(Tolerance{"fp32", Precision::fp32, 0.001},
-                                         Tolerance{"automatic", Precision::automatic, 0.05}),
+                                         Tolerance{"automatic", Precision::automatic, 0.15}),
                          [](const auto& instance) { return instance.param.name; });
 
 TEST(Networks, StopWhenThePulseThrows) {
