@@ -31,6 +31,11 @@ struct Camera {
   double focal = 1;
   cv::Point2d centre;
 
+  /// A camera whose axis passes through the middle of the frame.
+  static Camera centred(const cv::Size& size, double focal) {
+    return {size, focal, {(size.width - 1) / 2.0, (size.height - 1) / 2.0}};
+  }
+
   /// The point at depth 1 that `pixel` shows.
   Vec3 ray(const cv::Point2d& pixel) const {
     return {(pixel.x - centre.x) / focal, (pixel.y - centre.y) / focal, 1};

@@ -1,42 +1,92 @@
 #include "geometry/space.h"
 
-#include <Eigen/LU>
-#include <algorithm>
+#include <Eigen/Geometry>
 #include <cmath>
 
 #include "core/raster.h"
+#include "geometry/robust.h"
+#include "geometry/space/depth.h"
+#include "geometry/space/evidence.h"
 
 namespace restage {
+namespace {
+
+/// In metres. A photo has no scale, so these set it.
+constexpr double cameraHeight = 1.4, usualDepth = 3, assumedWallDepth = 20, farthest = 500;
+/// By how much the clues must fit better without the ground for it to be taken for something else.
+constexpr double groundBenefit = 6;
+/// Lenses outside this range, in diagonals, are taken for faulty metadata.
+constexpr double widestLens = 0.1, longestLens = 50;
+
+/// `disparity` at `size`, scaled to run from about 0 to about 1; empty if it is flat or not finite.
+cv::Mat1f normalised(const cv::Mat1f& disparity, const cv::Size& size) {
+  if (disparity.empty() || !cv::checkRange(disparity)) return {};
+  const std::vector<float> values = valuesOf(disparity);
+  const double low = quantile(values, 0.01), high = quantile(values, 0.99);
+  if (high <= low) return cv::Mat1f(size, 0.5f);
+  return (resized(disparity, size) - low) / (high - low);
+}
+
+/// Fits the view, and drops the ground from `clues` if the edges show that it cannot be level.
+View solveView(ViewClues& clues, const Job& job) {
+  const ViewFit fit = fitView(clues, job);
+  if (!clues.layout.ground || clues.layout.ground->share > 0.25) return fit.view;
+  ViewClues groundless = clues;
+  std::ranges::copy(clues.layout.ground->facets, std::back_inserter(groundless.layout.others));
+  groundless.layout.ground.reset();
+  const ViewFit other = fitView(groundless, job);
+  if (other.score < fit.score + groundBenefit + 60 * clues.layout.ground->share) return fit.view;
+  clues = groundless;
+  return other.view;
+}
+
+cv::Mat1f assumedInverseDepth(const Space& space) {
+  const Vec3 right = (Vec3::UnitX() - space.up * space.up.x()).normalized();
+  const Plane wall{right.cross(space.up), assumedWallDepth};
+  return cv::max(inverseDepthOf(*space.floor, space.depthCamera()),
+                 inverseDepthOf(wall, space.depthCamera()));
+}
+
+/// What is left of `disparity` without its shift. Noise does not carry it past infinity.
+cv::Mat1f unshifted(const cv::Mat1f& disparity, double shift) {
+  return cv::max(disparity - shift, 1e-3);
+}
+
+cv::Mat1f inverseDepthOverFloor(const Space& space, const cv::Mat1f& disparity, const Ground& ground,
+                                const View& view) {
+  const cv::Mat1f floor = inverseDepthOf(*space.floor, space.depthCamera());
+  const double scale =
+      view.up().head<2>().norm() / (cameraHeight * view.focal * ground.plane.head<2>().norm());
+  return flattened(unshifted(disparity, shiftFor(ground, view)) * scale, floor, ground.mask);
+}
+
+}  // namespace
 
 Space solveSpace(const SpaceClues& clues, const Job& job) {
-  job.check();
-  const cv::Size size = clues.size;
-  const double focal = clues.focal.value_or(std::max(size.width, size.height));
-  const Plane floor{{0, -std::cos(0.4), -std::sin(0.4)}, 1.4};
-  Space space{{size, focal, {(size.width - 1) / 2.0, (size.height - 1) / 2.0}},
-              floor,
-              cv::Mat1f(fitted(size, analysisSide)),
-              !clues.disparity.empty()};
-  const Camera camera = space.depthCamera();
-  const auto floorAt = [&](int x, int y) {
-    return -floor.normal.dot(camera.ray({1. * x, 1. * y})) / floor.distance;
-  };
-  const cv::Mat1f disparity = space.measured ? resized(clues.disparity, camera.size) : cv::Mat();
-  // The lower part of the frame is taken for floor, which gives the disparity its scale and shift.
-  Eigen::Matrix2d moments = Eigen::Matrix2d::Identity() * 1e-9;
-  Eigen::Vector2d sums(0, 0);
-  for (int y = disparity.rows * 2 / 3; y < disparity.rows; ++y)
-    for (int x = 0; x < disparity.cols; ++x) {
-      const Eigen::Vector2d row(floorAt(x, y), 1);
-      moments += row * row.transpose();
-      sums += row * disparity(y, x);
-    }
-  const Eigen::Vector2d line = moments.inverse() * sums;
-  for (int y = 0; y < space.depth.rows; ++y)
-    for (int x = 0; x < space.depth.cols; ++x) {
-      const double inverse = line[0] > 0 ? (disparity(y, x) - line[1]) / line[0] : 0.1;
-      space.depth(y, x) = 1 / std::max({inverse, floorAt(x, y), 0.02});
-    }
+  const cv::Size size = fitted(clues.size, analysisSide);
+  const double diagonal = std::hypot(clues.size.width, clues.size.height);
+  const cv::Mat3b picture =
+      clues.picture.empty() ? cv::Mat3b(size, cv::Vec3b()) : cv::Mat3b(resized(clues.picture, size));
+  const cv::Mat1f disparity = normalised(clues.disparity, size);
+  ViewClues seen{size, findSegments(picture), readLayout(disparity), std::nullopt};
+  if (clues.focal > widestLens * diagonal && clues.focal < longestLens * diagonal)
+    seen.focal = *clues.focal / diagonal;
+  seen.measured = !disparity.empty();
+  const View view = solveView(seen, job);
+
+  Space space{Camera::centred(clues.size, view.focal * diagonal), std::nullopt, cv::Mat1f(size),
+              seen.measured, view.up()};
+  if (seen.layout.ground || !space.measured) space.floor = Plane{space.up, cameraHeight};
+  cv::Mat1f inverse;
+  if (!space.measured) {
+    inverse = assumedInverseDepth(space);
+  } else if (space.floor) {
+    inverse = inverseDepthOverFloor(space, sharpened(disparity, picture), *seen.layout.ground, view);
+  } else {
+    inverse = unshifted(sharpened(disparity, picture), usualShift);
+    inverse /= cv::mean(inverse)[0] * usualDepth;
+  }
+  space.depth = 1 / cv::max(inverse, 1 / farthest);
   return space;
 }
 

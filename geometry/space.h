@@ -16,6 +16,7 @@ struct Space {
   std::optional<Plane> floor;  ///< The largest supporting surface.
   cv::Mat1f depth;        ///< z over the whole frame at fitted(camera.size, analysisSide); finite, positive.
   bool measured = false;  ///< False where `depth` is only that of an assumed floor and wall.
+  Vec3 up = -Vec3::UnitY();  ///< Against gravity. Where there is a floor, its normal counts instead.
 
   Camera depthCamera() const { return camera.resizedTo(depth.size()); }
 };

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <opencv2/core.hpp>
+#include <vector>
+
+/// Small tools for fitting to data with gaps and outliers.
+namespace restage {
+
+inline constexpr double degree = CV_PI / 180;
+
+template <class Number>
+constexpr Number squared(Number value) {
+  return value * value;
+}
+
+/// 0 up to `from`, 1 from `to` on, and smooth between.
+inline double ramp(double value, double from, double to) {
+  const double t = std::clamp((value - from) / (to - from), 0.0, 1.0);
+  return t * t * (3 - 2 * t);
+}
+
+/// The value that `share` of the non-empty `values` lie below.
+template <class Number>
+Number quantile(std::vector<Number> values, double share) {
+  const auto at = values.begin() + cvRound(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, at);
+  return *at;
+}
+
+/// The values of `image` where `mask` is non-zero; all of them without a mask.
+std::vector<float> valuesOf(const cv::Mat1f& image, const cv::Mat1b& mask = {});
+
+/// `values` where `weights` reach 1, and a smooth continuation of them elsewhere. Zero if nothing has weight.
+cv::Mat1f continued(const cv::Mat1f& values, const cv::Mat1f& weights);
+
+/// `image` between its pixels; past its border, the nearest value.
+float sampled(const cv::Mat1f& image, const cv::Point2d& point);
+
+/// `image` under a Gaussian blur.
+cv::Mat1f blurred(const cv::Mat1f& image, double sigma);
+
+}  // namespace restage

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "geometry/space/view.h"
+
+/// How well a view explains each kind of clue. Scores are log likelihoods, so they add.
+namespace restage {
+
+/// Edges run upright, or level along the sides of a few rectangular things: walls, boards, tiles, cartons.
+class LineEvidence {
+ public:
+  explicit LineEvidence(const ViewClues& clues);
+
+  /// For each edge, how well it points at a vanishing point; 0 is not at all.
+  using Fit = Eigen::ArrayXf;
+
+  /// `slack` is an angle that widens every edge's tolerance, for searching in coarse steps.
+  Fit upright(const View& view, double slack) const;
+  /// For level edges along or across the heading `yaw`.
+  Fit level(const View& view, double yaw, double slack) const;
+  double score(const Fit& fit) const;
+
+ private:
+  Fit toward(const Vec3& direction, double focal, double slack) const;
+
+  Eigen::ArrayXf x_, y_, alongX_, alongY_, variance_, weight_, offGround_, rarity_;
+};
+
+/// The disparity at infinity where `ground` is level in `view`.
+double shiftFor(const Ground& ground, const View& view);
+
+/// The disparity at infinity that is usual where nothing fixes it.
+inline constexpr double usualShift = -0.4;
+
+/// The ground is level and ends below the horizon, and most other surfaces are upright.
+double layoutScore(const Layout& layout, const View& view);
+
+/// How cameras are usually held, and the lenses that they usually have.
+double habitScore(const View& view, bool seesGround);
+
+}  // namespace restage

@@ -1,0 +1,151 @@
+#include "geometry/space/view.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <opencv2/core/optim.hpp>
+
+#include "geometry/robust.h"
+#include "geometry/space/evidence.h"
+
+namespace restage {
+namespace {
+
+constexpr double lowestPitch = -40 * degree, highestPitch = 88 * degree;
+constexpr double pitchStep = 3 * degree, rollStep = 2.5 * degree, yawStep = 3 * degree;
+constexpr int yawSteps = 30;  // A quarter turn.
+constexpr double coarseSlack = 1.5 * degree;
+constexpr size_t starts = 20;
+/// A second heading is free to fit stray edges, so they count for less.
+constexpr float secondHeadingOdds = 0.5;
+
+/// A view, and the headings of two families of rectangular things.
+struct Guess {
+  View view;
+  std::array<double, 2> yaws{};
+  double score = 0;
+};
+
+class Search {
+ public:
+  explicit Search(const ViewClues& clues) : clues_(clues), lines_(clues) {}
+
+  /// The best guess for each pitch and lens, best first.
+  std::vector<Guess> survey(const Job& job) const {
+    std::vector<Guess> guesses;
+    for (const double focal :
+         clues_.focal ? std::vector{*clues_.focal} : std::vector{0.42, 0.55, 0.7, 0.9, 1.15, 1.5})
+      for (int step = 0; lowestPitch + step * pitchStep < highestPitch; ++step) {
+        job.check();
+        guesses.push_back(bestRoll({lowestPitch + step * pitchStep, 0, focal}));
+      }
+    std::ranges::stable_sort(guesses, std::greater{}, &Guess::score);
+    return guesses;
+  }
+
+  Guess refined(Guess guess) const {
+    for (const double slack : {coarseSlack / 2, 0.0}) {
+      const LineEvidence::Fit known =
+          lines_.upright(guess.view, slack).max(lines_.level(guess.view, guess.yaws[0], slack));
+      guess.yaws[1] = bestYaw(guess.view, known, slack, 3 * yawSteps).first;
+      guess = climbed(guess, slack);
+    }
+    return guess;
+  }
+
+ private:
+  double scoreWithoutLines(const View& view) const {
+    return layoutScore(clues_.layout, view) + habitScore(view, clues_.layout.ground || !clues_.measured);
+  }
+
+  double score(const Guess& guess, double slack) const {
+    const View& view = guess.view;
+    return scoreWithoutLines(view) +
+           lines_.score(lines_.upright(view, slack)
+                            .max(lines_.level(view, guess.yaws[0], slack))
+                            .max(secondHeadingOdds * lines_.level(view, guess.yaws[1], slack)));
+  }
+
+  /// The heading that adds most to `known`, and the score of both together.
+  std::pair<double, double> bestYaw(const View& view, const LineEvidence::Fit& known, double slack,
+                                    int steps) const {
+    std::pair<double, double> best{0, -1};
+    for (int step = 0; step < steps; ++step) {
+      const double yaw = step * 90 * degree / steps;
+      const double score = lines_.score(known.max(lines_.level(view, yaw, slack)));
+      if (score > best.second) best = {yaw, score};
+    }
+    return best;
+  }
+
+  Guess bestRoll(View view) const {
+    const auto& ground = clues_.layout.ground;
+    const double hint = ground ? ground->roll() : 0;
+    Guess best{view, {}, -HUGE_VAL};
+    for (const double roll : {0.0, hint / 2 - rollStep, hint / 2 + rollStep, hint}) {
+      view.roll = roll;
+      const auto [yaw, score] = bestYaw(view, lines_.upright(view, coarseSlack), coarseSlack, yawSteps);
+      const Guess guess{view, {yaw, yaw}, score + scoreWithoutLines(view)};
+      if (guess.score > best.score) best = guess;
+    }
+    return best;
+  }
+
+  Guess climbed(const Guess& start, double slack) const;
+
+  const ViewClues& clues_;
+  LineEvidence lines_;
+};
+
+/// A cost of five numbers, as OpenCV's simplex method takes it.
+struct Cost : cv::MinProblemSolver::Function {
+  explicit Cost(std::function<double(const double*)> function) : of(std::move(function)) {}
+  int getDims() const override { return 5; }
+  double calc(const double* x) const override { return of(x); }
+
+  std::function<double(const double*)> of;
+};
+
+Guess Search::climbed(const Guess& start, double slack) const {
+  const auto moved = [&](const double* by) {
+    return Guess{{std::clamp(start.view.pitch + by[0], lowestPitch, highestPitch), start.view.roll + by[1],
+                  clues_.focal.value_or(start.view.focal * std::exp(by[2]))},
+                 {start.yaws[0] + by[3], start.yaws[1] + by[4]}};
+  };
+  const cv::Mat1d steps({1, 5}, {pitchStep, rollStep, 0.2, yawStep, yawStep});
+  const auto cost = cv::makePtr<Cost>([&](const double* by) { return -score(moved(by), slack); });
+  cv::Mat1d by(1, 5, 0.0);
+  const cv::TermCriteria until(cv::TermCriteria::MAX_ITER + cv::TermCriteria::EPS, 500, 1e-4);
+  const double least = cv::DownhillSolver::create(cost, steps, until)->minimize(by);
+  Guess best = moved(by[0]);
+  best.score = -least;
+  return best;
+}
+
+/// Where several peaks fit about equally well, their mean is seldom as far off as any one of them.
+ViewFit consensus(const std::vector<Guess>& peaks) {
+  const double best = std::ranges::max(peaks, {}, &Guess::score).score;
+  Eigen::Vector4d sum = Eigen::Vector4d::Zero();
+  for (const Guess& peak : peaks) {
+    const View& view = peak.view;
+    sum +=
+        std::exp((peak.score - best) / 1.5) * Eigen::Vector4d(view.pitch, view.roll, std::log(view.focal), 1);
+  }
+  sum /= sum[3];
+  return {{sum[0], sum[1], std::exp(sum[2])}, best};
+}
+
+}  // namespace
+
+ViewFit fitView(const ViewClues& clues, const Job& job) {
+  const Search search(clues);
+  const std::vector<Guess> guesses = search.survey(job);
+  std::vector<Guess> peaks;
+  for (size_t i = 0; i < starts; ++i) {
+    job.check();
+    peaks.push_back(search.refined(guesses[i]));
+  }
+  return consensus(peaks);
+}
+
+}  // namespace restage
