@@ -1,0 +1,73 @@
+#pragma once
+
+#include <QString>
+#include <memory>
+#include <vector>
+
+#include "pipeline/selector.h"
+#include "scene/edit.h"
+
+namespace restage {
+
+/// How the artist marked an object: clicks first, then brush strokes over their answer.
+struct Marking {
+  Prompt prompt;
+  std::vector<Stroke> strokes;
+
+  /// Whether it takes the selection model to answer.
+  bool clicked() const { return !prompt.inside.empty() || prompt.rect; }
+};
+
+/// An Item whose matte may still be on its way.
+struct Object {
+  int id = 0;
+  QString name;
+  std::shared_ptr<const Marking> marking;  ///< Copies share their original's; shapes go by its address.
+  Pose pose;
+  bool copy = false;
+  bool removed = false;
+  int order = 0;
+
+  Item item(std::shared_ptr<const Mask> matte) const {
+    return {id, std::move(matte), pose, copy, removed, order};
+  }
+  bool atHome() const { return item(nullptr).atHome(); }
+  /// Whether it holds no more work than a single click or rectangle.
+  bool casual() const;
+
+  bool operator==(const Object&) const = default;
+};
+
+/// What undo restores: only what the artist did, never what was computed from it. So a gesture counts at
+/// once, and a result that comes late has nothing here to overwrite.
+struct Composition {
+  std::vector<Object> objects;
+  std::vector<Stroke> regionStrokes;
+  std::vector<int> selection;  ///< Ids; the last is the current object.
+
+  const Object* find(int id) const;
+  Object* find(int id);
+  /// The object that refining clicks, the brush and typed values apply to; null without a selection.
+  const Object* current() const;
+  bool selected(int id) const;
+
+  template <class Change>
+  void changeSelected(Change change) {
+    for (const int id : selection) change(*find(id));
+  }
+
+  /// Adds an object with a name of its own, and selects it too.
+  void add(Marking marking);
+  /// Adds `object` under a new id, and selects it too.
+  void add(Object object);
+  /// Takes objects out of the list and the selection, so that the photo shows them as it did.
+  void forget(const std::function<bool(const Object&)>& which);
+  /// Gives the current object and its copies a new marking.
+  void remark(Marking marking);
+  /// This, less the selection and casual objects: what it would hurt to lose.
+  Composition work() const;
+
+  bool operator==(const Composition&) const = default;
+};
+
+}  // namespace restage

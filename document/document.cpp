@@ -1,0 +1,137 @@
+#include "document/document.h"
+
+namespace restage {
+
+/// The one undo command: it swaps the document's composition with its own.
+class Document::Step : public QUndoCommand {
+ public:
+  Step(Document& document, const QString& name, Composition composition, Merge merge)
+      : QUndoCommand(name), document_(document), other_(std::move(composition)), merge_(merge) {}
+
+  void redo() override { document_.swap(other_); }
+  void undo() override { document_.swap(other_); }
+  int id() const override { return merge_ == Merge::withLike ? 0 : -1; }
+
+  bool mergeWith(const QUndoCommand* next) override {
+    if (next->text() != text() || other_.selection != document_.composition_.selection) return false;
+    setObsolete(other_ == document_.composition_);
+    return true;
+  }
+
+ private:
+  Document& document_;
+  Composition other_;
+  Merge merge_;
+};
+
+Document::Document() {
+  connect(&opening_, &Lane::progressed, this, &Document::progressed);
+}
+
+Document::~Document() {
+  Workshop::retire(std::move(workshop_));
+}
+
+void Document::open(const Source& source) {
+  opening_.start(
+      tr("Opening %1").arg(source.name),
+      [source](const Job& job) {
+        const Photo photo = source.read(job);
+        return std::pair(photo, source.standIn(photo));
+      },
+      [this, source](const auto& read) {
+        adopt(source, std::make_unique<Workshop>(read.first, read.second));
+      },
+      [this](const QString& cause) {
+        refresh();
+        Q_EMIT failed(cause);
+      });
+  refresh();
+}
+
+void Document::adopt(const Source& source, std::unique_ptr<Workshop> workshop) {
+  std::swap(workshop_, workshop);
+  source_ = source;
+  composition_ = exported_ = {};
+  trial_.reset();
+  preview_ = {};
+  history_.clear();
+  connect(workshop_.get(), &Workshop::changed, this, &Document::refresh);
+  connect(workshop_.get(), &Workshop::progressed, this, &Document::progressed);
+  connect(workshop_.get(), &Workshop::failed, this, &Document::failed);
+  connect(workshop_.get(), &Workshop::exported, this,
+          [this](const std::filesystem::path& path, const Composition& composition) {
+            exported_ = composition.work();
+            refresh();
+            Q_EMIT exported(path);
+          });
+  Q_EMIT opened();
+  refresh();
+  // Last, so that it is the one to free the old photo.
+  Workshop::retire(std::move(workshop));
+}
+
+void Document::commit(const QString& name, Composition composition, Merge merge) {
+  if (composition == composition_) {
+    showTrial(std::nullopt);
+  } else {
+    history_.push(new Step(*this, name, std::move(composition), merge));
+  }
+}
+
+void Document::showTrial(std::optional<Composition> composition) {
+  trial_ = std::move(composition);
+  refresh();
+}
+
+void Document::select(std::vector<int> ids) {
+  composition_.selection = std::move(ids);
+  showTrial(std::nullopt);
+}
+
+void Document::exportTo(const std::filesystem::path& path) {
+  try {
+    photo().checkExport(path, std::vector(1, source_.file.value_or("")));
+  } catch (const Error& error) {
+    Q_EMIT failed(tr("Not exported: %1").arg(error.what()));
+    return;
+  }
+  workshop_->exportTo(path);
+}
+
+bool Document::hasUnexportedEdits() const {
+  const Composition work = composition_.work();
+  return work != exported_ && !work.objects.empty();
+}
+
+void Document::cancel() {
+  if (opening()) {
+    opening_.cancel();
+    refresh();
+  } else if (workshop_) {
+    workshop_->cancel();
+  }
+}
+
+void Document::resume() {
+  if (workshop_) workshop_->resume();
+}
+
+std::optional<Progress> Document::progress() const {
+  return opening() || !workshop_ ? opening_.progress() : workshop_->progress();
+}
+
+void Document::swap(Composition& other) {
+  std::swap(composition_, other);
+  trial_.reset();
+  workshop_->setComposition(composition_);
+  Q_EMIT stepped();
+}
+
+void Document::refresh() {
+  if (workshop_) preview_ = Preview(shown(), *workshop_);
+  Q_EMIT changed();
+  Q_EMIT progressed();
+}
+
+}  // namespace restage

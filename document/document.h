@@ -1,0 +1,83 @@
+#pragma once
+
+#include <QUndoStack>
+
+#include "document/preview.h"
+#include "document/source.h"
+#include "document/workshop.h"
+
+namespace restage {
+
+/// The open photo and what the artist has done to it. Nothing here waits for a job.
+class Document : public QObject {
+  Q_OBJECT
+
+ public:
+  /// Whether a step joins the one before it, if that has the same name and selection.
+  enum class Merge { never, withLike };
+
+  Document();
+  ~Document() override;
+
+  /// Replaces the photo once the new one has been read. If it cannot be, the old one and its edits stay.
+  void open(const Source& source);
+  bool opening() const { return opening_.busy(); }
+  bool hasPhoto() const { return workshop_ != nullptr; }
+  /// These three need a photo.
+  const Workshop& workshop() const { return *workshop_; }
+  const Photo& photo() const { return workshop_->photo(); }
+  const Source& source() const { return source_; }
+
+  /// As of the last finished gesture.
+  const Composition& composition() const { return composition_; }
+  /// With the gesture in progress, if any.
+  const Composition& shown() const { return trial_ ? *trial_ : composition_; }
+  bool onTrial() const { return trial_.has_value(); }
+  const Preview& preview() const { return preview_; }
+
+  /// Makes one undo step, unless nothing differs. Ends a trial.
+  void commit(const QString& name, Composition composition, Merge merge = Merge::never);
+  /// Shows `composition` without keeping it. Pass nothing to end the trial.
+  void showTrial(std::optional<Composition> composition);
+  /// Is no undo step.
+  void select(std::vector<int> ids);
+  QUndoStack& history() { return history_; }
+
+  /// Ends in `exported` or `failed`, unless cancelled. Refuses the open photo's own file.
+  void exportTo(const std::filesystem::path& path);
+  bool hasUnexportedEdits() const;
+
+  /// Stops the opening of a photo or, if there is none, all other work.
+  void cancel();
+  void resume();
+  /// Nothing when no job runs.
+  std::optional<Progress> progress() const;
+
+ Q_SIGNALS:
+  void opened();
+  /// A step was made, undone or redone.
+  void stepped();
+  /// What is shown may differ.
+  void changed();
+  void progressed();
+  void exported(const std::filesystem::path& path);
+  void failed(const QString& cause);
+
+ private:
+  class Step;
+
+  void adopt(const Source& source, std::unique_ptr<Workshop> workshop);
+  void swap(Composition& other);
+  void refresh();
+
+  Source source_;
+  std::unique_ptr<Workshop> workshop_;
+  Composition composition_;
+  std::optional<Composition> trial_;
+  Composition exported_;
+  Preview preview_;
+  QUndoStack history_;
+  Lane opening_;
+};
+
+}  // namespace restage

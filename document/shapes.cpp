@@ -1,0 +1,85 @@
+#include "document/shapes.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace restage {
+namespace {
+
+/// How many unused shapes are kept for undo. A matte can take megabytes, and older ones are computed again.
+constexpr size_t spareShapes = 12;
+
+}  // namespace
+
+Shapes::Shapes(Photo photo, const Perception& perception, QObject* parent)
+    : QObject(parent), photo_(std::move(photo)), perception_(perception) {}
+
+void Shapes::update(const std::vector<Object>& objects) {
+  for (const Object& object : objects) touch(object);
+  while (entries_.size() > objects.size() + spareShapes) entries_.pop_back();
+  advance(outlining_, objects, Shape::State::waiting,
+          [](const ShapeRequest& request, const Job&) { return outlined(request); });
+  advance(matting_, objects, Shape::State::outlined, matted);
+}
+
+void Shapes::cancel() {
+  outlining_.lane.cancel();
+  matting_.lane.cancel();
+}
+
+const Shape& Shapes::of(const Object& object) const {
+  static const Shape unknown;
+  const auto found = std::ranges::find(entries_, object.marking, &Entry::marking);
+  return found == entries_.end() ? unknown : found->shape;
+}
+
+Edit Shapes::editOf(const Composition& composition) const {
+  Edit edit{{}, composition.regionStrokes};
+  for (const Object& object : composition.objects) {
+    if (const auto& matte = of(object).matte) edit.items.push_back(object.item(matte));
+  }
+  return edit;
+}
+
+void Shapes::touch(const Object& object) {
+  if (const auto known = std::ranges::find(entries_, object.marking, &Entry::marking);
+      known != entries_.end()) {
+    if (!object.copy) known->owner = object.id;
+    entries_.splice(entries_.begin(), entries_, known);
+    return;
+  }
+  Shape shape;
+  if (const auto last = std::ranges::find(entries_, object.id, &Entry::owner); last != entries_.end()) {
+    shape = last->shape;
+    if (last->marking->prompt != object.marking->prompt) {
+      shape.answer.reset();
+      shape.space.reset();
+    }
+    shape.state = shape.answer ? Shape::State::outlined : Shape::State::waiting;
+  }
+  entries_.push_front({object.marking, object.id, std::move(shape)});
+}
+
+void Shapes::advance(Worker& worker, const std::vector<Object>& objects, Shape::State from, Work work) {
+  if (worker.lane.busy() && std::ranges::count(objects, worker.marking, &Object::marking) > 0) return;
+  worker.lane.cancel();
+  const auto newestFirst = objects | std::views::reverse;
+  const auto next = std::ranges::find_if(newestFirst, [&](const Object& object) {
+    return of(object).state == from && (perception_.selector() || !object.marking->clicked());
+  });
+  if (next == newestFirst.end()) return;
+
+  worker.marking = next->marking;
+  ShapeRequest request{photo_, perception_.selector(), next->marking, of(*next)};
+  if (from == Shape::State::waiting && perception_.space()->measured)
+    request.shape.space = perception_.space();
+  worker.lane.start(
+      tr("Refining the edges"), [work, request](const Job& job) { return work(request, job); },
+      [this, marking = next->marking](const Shape& shape) {
+        std::ranges::find(entries_, marking, &Entry::marking)->shape = shape;
+        Q_EMIT changed();
+      },
+      [this](const QString& cause) { Q_EMIT failed(cause); });
+}
+
+}  // namespace restage

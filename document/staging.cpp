@@ -1,0 +1,75 @@
+#include "document/staging.h"
+
+#include <algorithm>
+
+namespace restage {
+namespace {
+
+/// Whether a stage prepared for one edit can draw another.
+bool covers(const Edit& prepared, const Edit& edit) {
+  return prepared.regionStrokes == edit.regionStrokes &&
+         std::ranges::all_of(edit.items, [&](const Item& item) {
+           return std::ranges::count(prepared.items, item.matte, &Item::matte) > 0;
+         });
+}
+
+}  // namespace
+
+Staging::Staging(Photo photo, const Perception& perception, QObject* parent)
+    : QObject(parent), photo_(std::move(photo)), perception_(perception) {}
+
+void Staging::update(const Edit& edit, bool sharpen) {
+  if (saving()) return;
+  followPerception();
+  // A change of pose leaves a running fill useful, so it is left to finish.
+  if (lane_.busy() && !edit.items.empty() && covers(preparing_->edit, edit) &&
+      (sharpen || preparing_->quality == Quality::preview)) {
+    return;
+  }
+  lane_.cancel();
+  if (edit.items.empty()) return;
+  if (outdated_ || !covers(staged_->edit, edit)) {
+    prepare({edit, Quality::preview});
+  } else if (sharpen && (staged_->quality != Quality::full || staged_->edit != edit)) {
+    prepare({edit, Quality::full});
+  }
+}
+
+void Staging::save(const Edit& edit, const std::filesystem::path& path) {
+  followPerception();
+  preparing_.reset();
+  lane_.start(
+      tr("Rendering"),
+      [photo = photo_, stager = stager_, edit, path](const Job& job) {
+        const Stage stage = stager->prepare(edit, Quality::full, job);
+        photo.save(path, stage.retouches(edit, job), job);
+        return std::monostate();
+      },
+      [this](std::monostate) { Q_EMIT saved(); }, [this](const QString& cause) { Q_EMIT saveFailed(cause); });
+}
+
+void Staging::followPerception() {
+  if (space_ == perception_.space() && selector_ == perception_.selector()) return;
+  space_ = perception_.space();
+  selector_ = perception_.selector();
+  stager_ = std::make_shared<Stager>(photo_, space_, selector_);
+  outdated_ = true;
+  lane_.cancel();
+}
+
+void Staging::prepare(const Request& request) {
+  preparing_ = request;
+  lane_.start(
+      request.quality == Quality::preview ? tr("Lifting the object") : tr("Sharpening"),
+      [stager = stager_, request](const Job& job) {
+        return Staged{stager->prepare(request.edit, request.quality, job), request.edit, request.quality};
+      },
+      [this](const Staged& staged) {
+        staged_ = staged;
+        outdated_ = false;
+        Q_EMIT changed();
+      },
+      [this](const QString& cause) { Q_EMIT failed(cause); });
+}
+
+}  // namespace restage

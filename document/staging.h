@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+
+#include "document/perception.h"
+#include "pipeline/stager.h"
+
+namespace restage {
+
+/// A stage, and what it was prepared for.
+struct Staged {
+  Stage stage;
+  Edit edit;
+  Quality quality = Quality::preview;
+};
+
+/// Keeps a stage ready for an edit as it changes, and exports. Both use one Stager, and so one lane.
+class Staging : public QObject {
+  Q_OBJECT
+
+ public:
+  Staging(Photo photo, const Perception& perception, QObject* parent);
+
+  /// Works towards a preview that can draw `edit` and then, if `sharpen`, a full stage of exactly that edit.
+  /// Does nothing during an export.
+  void update(const Edit& edit, bool sharpen);
+  /// Prepares a full stage of exactly `edit` and writes it.
+  void save(const Edit& edit, const std::filesystem::path& path);
+  void cancel() { lane_.cancel(); }
+
+  /// The newest stage, which may be that of an earlier edit.
+  const std::optional<Staged>& staged() const { return staged_; }
+  bool saving() const { return lane_.busy() && !preparing_; }
+  const Lane& lane() const { return lane_; }
+
+ Q_SIGNALS:
+  void changed();
+  void saved();
+  void saveFailed(const QString& cause);
+  void failed(const QString& cause);
+
+ private:
+  struct Request {
+    Edit edit;
+    Quality quality;
+  };
+
+  void followPerception();
+  void prepare(const Request& request);
+
+  Photo photo_;
+  const Perception& perception_;
+  std::shared_ptr<const Space> space_;
+  std::shared_ptr<const Selector> selector_;
+  std::shared_ptr<Stager> stager_;
+  std::optional<Staged> staged_;
+  bool outdated_ = true;  ///< Whether `staged_` is from before `stager_`.
+  std::optional<Request> preparing_;
+  Lane lane_{this};
+};
+
+}  // namespace restage

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+
+#include "document/shapes.h"
+#include "document/staging.h"
+
+namespace restage {
+
+/// All the computing for one photo. It is told the composition, and starts whatever that still lacks.
+class Workshop : public QObject {
+  Q_OBJECT
+
+ public:
+  /// `standIn` is the space until the photo has been analysed.
+  Workshop(const Photo& photo, std::shared_ptr<const Space> standIn);
+
+  /// Destroys `workshop` on another thread, since its jobs take a moment to stop and its memory to free.
+  static void retire(std::unique_ptr<Workshop> workshop);
+
+  /// Also ends a pause, though a cancelled model starts again only if a click needs it.
+  void setComposition(Composition composition);
+  /// Exports the composition as it is now, once its mattes and any analysis under way are done.
+  void exportTo(const std::filesystem::path& path);
+  /// Stops all work, an export included.
+  void cancel();
+  /// Takes up what was cancelled, and tries again what failed.
+  void resume();
+
+  const Photo& photo() const { return photo_; }
+  const Perception& perception() const { return perception_; }
+  const Shapes& shapes() const { return shapes_; }
+  const std::optional<Staged>& staged() const { return staging_.staged(); }
+  bool exporting() const { return export_.has_value(); }
+  bool interrupted() const { return paused_ || perception_.interrupted(); }
+  /// That of the job which the artist most likely waits for; nothing when none runs.
+  std::optional<Progress> progress() const;
+  bool resting() const;
+
+ Q_SIGNALS:
+  /// A result has come in, or work has started or stopped.
+  void changed();
+  void progressed();
+  void exported(const std::filesystem::path& path, const restage::Composition& composition);
+  void failed(const QString& cause);
+
+ private:
+  struct Export {
+    std::filesystem::path path;
+    Composition composition;
+  };
+
+  std::array<const Lane*, 4> lanes() const;
+  void schedule();
+  void advanceExport();
+  void abandonExport(const QString& cause);
+  void pause(const QString& cause);
+
+  Photo photo_;
+  Perception perception_;
+  Shapes shapes_;
+  Staging staging_;
+  Composition composition_;
+  std::optional<Export> export_;
+  bool paused_ = false;
+};
+
+}  // namespace restage

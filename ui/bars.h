@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QToolBar>
+
+#include "ui/commands.h"
+
+/// The window's furniture round the canvas. The caller takes ownership of each piece.
+namespace restage {
+
+/// Along the top: files, undo, the brush size, ways of looking, and Export.
+QToolBar* makeTopBar(const Commands& commands, Toolbox& toolbox, Canvas& canvas);
+
+/// Down the left: the tools.
+QToolBar* makeToolBar(const Toolbox& toolbox);
+
+/// Down the right: the objects, what can be done to them, and the current one's pose.
+QWidget* makeObjectPanel(const Commands& commands, Document& document, Canvas& canvas);
+
+}  // namespace restage

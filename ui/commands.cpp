@@ -1,0 +1,128 @@
+#include "ui/commands.h"
+
+#include <QMenuBar>
+#include <numbers>
+
+#include "document/arrange.h"
+#include "document/sample.h"
+#include "ui/action.h"
+
+namespace restage {
+namespace {
+
+constexpr double zoomStep = std::numbers::sqrt2;
+
+}  // namespace
+
+Commands::Commands(QMainWindow& window, Document& document, Canvas& canvas, FileFlow& files, Toolbox& toolbox)
+    : document_(document), canvas_(canvas) {
+  QMenuBar& bar = *window.menuBar();
+  addFileMenu(*bar.addMenu(tr("File")), window, files);
+  addEditMenu(*bar.addMenu(tr("Edit")));
+  addObjectMenu(*bar.addMenu(tr("Object")));
+  addToolMenu(*bar.addMenu(tr("Tools")), toolbox);
+  addViewMenu(*bar.addMenu(tr("View")));
+  connect(&document, &Document::changed, this, &Commands::updateEnabled);
+  updateEnabled();
+}
+
+QAction* Commands::add(QMenu& menu, Needs needs, const QString& name, const QString& text,
+                       const QList<QKeySequence>& keys, const std::function<void()>& run) {
+  QAction* action = makeAction(this, name, text, keys, run);
+  menu.addAction(action);
+  if (needs != Needs::nothing) actions_.emplace_back(action, needs);
+  return action;
+}
+
+void Commands::addFileMenu(QMenu& menu, QWidget& window, FileFlow& files) {
+  add(menu, Needs::nothing, "open", tr("Open…"), {tr("Ctrl+O")}, [&files] { files.chooseOpen(); });
+  add(menu, Needs::nothing, "paste", tr("Open from Clipboard"), {tr("Ctrl+V")}, [&files] { files.paste(); });
+  add(menu, Needs::nothing, "openSample", tr("Open the Sample"), {},
+      [&files] { files.open(sampleSource()); });
+  menu.addSeparator();
+  add(menu, Needs::photo, "export", tr("Export…"), {tr("Ctrl+E")}, [&files] { files.chooseExport(); });
+  menu.addSeparator();
+  add(menu, Needs::nothing, "quit", tr("Quit"), {tr("Ctrl+Q")}, [&window] { window.close(); });
+}
+
+void Commands::addEditMenu(QMenu& menu) {
+  QUndoStack& history = document_.history();
+  QAction* undo =
+      add(menu, Needs::nothing, "undo", tr("Undo"), {tr("Ctrl+Z")}, [&history] { history.undo(); });
+  QAction* redo = add(menu, Needs::nothing, "redo", tr("Redo"), {tr("Ctrl+Shift+Z"), tr("Ctrl+Y")},
+                      [&history] { history.redo(); });
+  const auto showSteps = [undo, redo, &history] {
+    undo->setEnabled(history.canUndo());
+    undo->setText(tr("Undo %1").arg(history.undoText()));
+    redo->setEnabled(history.canRedo());
+    redo->setText(tr("Redo %1").arg(history.redoText()));
+  };
+  connect(&history, &QUndoStack::indexChanged, this, showSteps);
+  showSteps();
+  menu.addSeparator();
+  add(menu, Needs::photo, "selectAll", tr("Select All Objects"), {tr("Ctrl+A")}, [this] {
+    canvas_.cancelGesture();
+    selectAll(document_);
+  });
+  add(menu, Needs::selection, "deselect", tr("Deselect"), {tr("Ctrl+D")}, [this] {
+    canvas_.cancelGesture();
+    document_.select({});
+  });
+  menu.addSeparator();
+  add(menu, Needs::nothing, "cancel", tr("Cancel"), {Qt::Key_Escape}, [this] {
+    if (!canvas_.cancelGesture()) document_.cancel();
+  });
+  add(menu, Needs::photo, "resume", tr("Resume"), {tr("Ctrl+Return"), tr("Ctrl+Enter")},
+      [this] { document_.resume(); });
+}
+
+void Commands::addObjectMenu(QMenu& menu) {
+  add(menu, Needs::selection, "duplicate", tr("Duplicate"), {tr("Ctrl+J")}, [this] { duplicate(document_); });
+  add(menu, Needs::selection, "remove", tr("Remove"), {Qt::Key_Delete, Qt::Key_Backspace},
+      [this] { removeSelected(document_); });
+  add(menu, Needs::selection, "put-back", tr("Put Back"), {tr("Ctrl+R")}, [this] { putBack(document_); });
+  menu.addSeparator();
+  add(menu, Needs::selection, "forward", tr("Bring Forward"), {tr("Ctrl+]")},
+      [this] { reorder(document_, 1); });
+  add(menu, Needs::selection, "backward", tr("Send Backward"), {tr("Ctrl+[")},
+      [this] { reorder(document_, -1); });
+}
+
+void Commands::addToolMenu(QMenu& menu, Toolbox& toolbox) {
+  menu.addActions(toolbox.actions());
+  for (QAction* action : toolbox.actions()) actions_.emplace_back(action, Needs::photo);
+  menu.addSeparator();
+  add(menu, Needs::photo, "largerBrush", tr("Larger Brush"), {tr("]")},
+      [&toolbox] { toolbox.resizeBrush(1); });
+  add(menu, Needs::photo, "smallerBrush", tr("Smaller Brush"), {tr("[")},
+      [&toolbox] { toolbox.resizeBrush(-1); });
+}
+
+void Commands::addViewMenu(QMenu& menu) {
+  const auto zoomBy = [this](double factor) {
+    return [this, factor] { canvas_.zoomTo(canvas_.view().zoom() * factor); };
+  };
+  add(menu, Needs::photo, "zoomIn", tr("Zoom In"), {tr("Ctrl++"), tr("Ctrl+=")}, zoomBy(zoomStep));
+  add(menu, Needs::photo, "zoomOut", tr("Zoom Out"), {tr("Ctrl+-")}, zoomBy(1 / zoomStep));
+  add(menu, Needs::photo, "fit", tr("Fit"), {tr("Ctrl+0")}, [this] { canvas_.fit(); });
+  add(menu, Needs::photo, "actualSize", tr("100 %"), {tr("Ctrl+1")}, [this] { canvas_.zoomTo(1); });
+  menu.addSeparator();
+  const auto addSwitch = [&](const QString& name, const QString& text, const QString& key,
+                             void (Canvas::*show)(bool)) {
+    QAction* action = add(menu, Needs::photo, name, text, {key},
+                          [this, name, show] { (canvas_.*show)(named(name)->isChecked()); });
+    action->setCheckable(true);
+    return action;
+  };
+  addSwitch("showRegion", tr("Edit Region"), tr("Q"), &Canvas::showRegion);
+  addSwitch("showMarks", tr("Outlines and Handles"), tr("Ctrl+H"), &Canvas::showMarks)->setChecked(true);
+}
+
+void Commands::updateEnabled() {
+  for (const auto& [action, needs] : actions_) {
+    action->setEnabled(needs == Needs::photo ? document_.hasPhoto()
+                                             : !document_.composition().selection.empty());
+  }
+}
+
+}  // namespace restage

@@ -1,0 +1,254 @@
+#include "viewport/canvas.h"
+
+#include <QMouseEvent>
+#include <algorithm>
+
+#include "document/arrange.h"
+#include "viewport/overlay.h"
+
+namespace restage {
+namespace {
+
+/// A wheel's notch is 120; four of them double the zoom.
+constexpr double wheelPerDoubling = 480;
+constexpr double longNudge = 10;
+
+cv::Point2d directionOf(int key) {
+  return {static_cast<double>((key == Qt::Key_Right) - (key == Qt::Key_Left)),
+          static_cast<double>((key == Qt::Key_Down) - (key == Qt::Key_Up))};
+}
+
+}  // namespace
+
+Canvas::Canvas(Document& document, QWidget* parent)
+    : QWidget(parent), document_(document), display_(document) {
+  setMouseTracking(true);
+  setTabletTracking(true);
+  setFocusPolicy(Qt::StrongFocus);
+  setContextMenuPolicy(Qt::PreventContextMenu);
+  setAttribute(Qt::WA_OpaquePaintEvent);
+  connect(&document, &Document::opened, this, [this] {
+    gesture_.reset();
+    view_ = View(document_.photo().size(), screenSize());
+  });
+  // A gesture counts from the state at its press, which an undo or a key has just replaced.
+  connect(&document, &Document::stepped, this, &Canvas::cancelGesture);
+  connect(&document, &Document::changed, this, &Canvas::refresh);
+  connect(&display_, &Display::rendered, this, qOverload<>(&QWidget::update));
+}
+
+void Canvas::setTool(Tool& tool) {
+  cancelGesture();
+  tool_ = &tool;
+  if (pointer_) setCursor(activeTool().cursor(*pointer_));
+  refresh();
+}
+
+bool Canvas::cancelGesture() {
+  const std::unique_ptr<Gesture> gesture = std::move(gesture_);
+  if (!gesture) return false;
+  gesture->cancel();
+  refresh();
+  return true;
+}
+
+QString Canvas::hint() const {
+  if (!document_.hasPhoto()) return {};
+  return original_ ? tr("The original photo") : panning_ ? pan_.hint() : tool_->hint();
+}
+
+void Canvas::showOriginal(bool shown) {
+  original_ = shown;
+  refresh();
+}
+
+void Canvas::showRegion(bool shown) {
+  region_ = shown;
+  refresh();
+}
+
+void Canvas::showMarks(bool shown) {
+  marks_ = shown;
+  update();
+}
+
+void Canvas::fit() {
+  view_.fit();
+  refresh();
+}
+
+void Canvas::zoomTo(double zoom) {
+  view_.zoomTo(zoom, view_.middle());
+  refresh();
+}
+
+QTransform Canvas::widgetFromPhoto() const {
+  return view_.screenFromPhoto() * QTransform::fromScale(1 / devicePixelRatio(), 1 / devicePixelRatio());
+}
+
+bool Canvas::event(QEvent* event) {
+  switch (event->type()) {
+    case QEvent::MouseButtonPress:
+    case QEvent::MouseButtonDblClick:
+    case QEvent::TabletPress:
+      press(*static_cast<QSinglePointEvent*>(event));
+      break;
+    case QEvent::MouseMove:
+    case QEvent::TabletMove:
+      move(*static_cast<QSinglePointEvent*>(event));
+      break;
+    case QEvent::MouseButtonRelease:
+    case QEvent::TabletRelease:
+      release(*static_cast<QSinglePointEvent*>(event));
+      break;
+    case QEvent::NativeGesture:
+      if (const auto& pinch = *static_cast<QNativeGestureEvent*>(event);
+          pinch.gestureType() == Qt::ZoomNativeGesture) {
+        zoomBy(1 + pinch.value(), pinch);
+      }
+      break;
+    case QEvent::Resize:
+    case QEvent::DevicePixelRatioChange:
+      view_.resize(screenSize());
+      refresh();
+      return QWidget::event(event);
+    case QEvent::FocusOut:
+      // The releases of held keys will go elsewhere.
+      panning_ = false;
+      showOriginal(false);
+      return QWidget::event(event);
+    case QEvent::Leave:
+      pointer_.reset();
+      update();
+      return QWidget::event(event);
+    default:
+      return QWidget::event(event);
+  }
+  // An accepted pen event is not sent again as a mouse event.
+  event->accept();
+  return true;
+}
+
+void Canvas::paintEvent(QPaintEvent*) {
+  QPainter painter(this);
+  painter.fillRect(rect(), palette().dark());
+  if (!document_.hasPhoto()) return;
+  painter.scale(1 / devicePixelRatio(), 1 / devicePixelRatio());
+  display_.paint(painter, view_);
+  painter.resetTransform();
+  if (!original_) drawMarks(painter);
+}
+
+void Canvas::wheelEvent(QWheelEvent* event) {
+  zoomBy(std::exp2(event->angleDelta().y() / wheelPerDoubling), *event);
+}
+
+void Canvas::keyPressEvent(QKeyEvent* event) {
+  if (const cv::Point2d direction = directionOf(event->key()); direction != cv::Point2d()) {
+    nudge(document_, direction * (event->modifiers().testFlag(Qt::ShiftModifier) ? longNudge : 1));
+  } else if (!holdKey(*event, true)) {
+    QWidget::keyPressEvent(event);
+  }
+}
+
+void Canvas::keyReleaseEvent(QKeyEvent* event) {
+  if (!holdKey(*event, false)) QWidget::keyReleaseEvent(event);
+}
+
+Look Canvas::look() const {
+  Look result = original_ ? Look() : tool_->look();
+  result.original = result.original || original_;
+  if (region_ && !result.original) result.wash = Look::Wash::region;
+  if (gesture_) gesture_->adjust(result);
+  return result;
+}
+
+cv::Size Canvas::screenSize() const {
+  return {cvCeil(width() * devicePixelRatio()), cvCeil(height() * devicePixelRatio())};
+}
+
+cv::Point2d Canvas::screenPosition(const QSinglePointEvent& event) const {
+  // An event gives the top left corner of the pixel under the pointer.
+  return toCv(event.position()) * devicePixelRatio() + cv::Point2d(0.5, 0.5);
+}
+
+Pointer Canvas::pointerOf(const QSinglePointEvent& event) const {
+  const cv::Point2d screen = screenPosition(event);
+  return {.at = view_.toPhoto(screen),
+          .modifiers = event.modifiers(),
+          .button = gesture_ ? button_ : event.button(),
+          .unit = devicePixelRatio() / view_.zoom(),
+          .eraser = event.pointerType() == QPointingDevice::PointerType::Eraser,
+          .screen = screen};
+}
+
+void Canvas::press(const QSinglePointEvent& event) {
+  if (gesture_ || !document_.hasPhoto() || document_.opening()) return;
+  if (!(event.button() & (Qt::LeftButton | Qt::RightButton | Qt::MiddleButton))) return;
+  setFocus();
+  button_ = event.button();
+  pointer_ = pointerOf(event);
+  gesture_ = (button_ == Qt::MiddleButton ? pan_ : activeTool()).press(*pointer_);
+  refresh();
+}
+
+void Canvas::move(const QSinglePointEvent& event) {
+  if (!document_.hasPhoto()) return;
+  pointer_ = pointerOf(event);
+  if (gesture_) {
+    gesture_->move(*pointer_);
+    refresh();
+  } else {
+    setCursor(activeTool().cursor(*pointer_));
+    update();
+  }
+}
+
+void Canvas::release(const QSinglePointEvent& event) {
+  if (!gesture_ || event.button() != button_) return;
+  const Pointer pointer = pointerOf(event);
+  const std::unique_ptr<Gesture> gesture = std::move(gesture_);
+  gesture->move(pointer);
+  gesture->finish(pointer);
+  refresh();
+}
+
+void Canvas::zoomBy(double factor, const QSinglePointEvent& event) {
+  view_.zoomTo(view_.zoom() * factor, screenPosition(event));
+  if (pointer_) pointer_ = pointerOf(event);
+  refresh();
+}
+
+bool Canvas::holdKey(const QKeyEvent& event, bool down) {
+  if (event.key() != Qt::Key_Space && event.key() != Qt::Key_Backslash) return false;
+  if (event.isAutoRepeat()) return true;
+  (event.key() == Qt::Key_Space ? panning_ : original_) = down;
+  if (pointer_) setCursor(activeTool().cursor(*pointer_));
+  refresh();
+  return true;
+}
+
+void Canvas::drawMarks(QPainter& painter) const {
+  Overlay overlay(painter, widgetFromPhoto());
+  const Preview& preview = document_.preview();
+  const Look shown = look();
+  for (const Object& object : document_.shown().objects) {
+    if (shown.original || preview.staged(object.id) || object.atHome() || object.removed) continue;
+    overlay.cutOut(display_.picture().overview, document_.photo().size(), preview.shape(object.id).outline,
+                   preview.flatPose(object.id));
+  }
+  if (gesture_) gesture_->draw(overlay);
+  // A tool's marks would hide the edges of what is being dragged, and run a frame ahead of it.
+  const bool dragging = document_.onTrial() && std::ranges::all_of(document_.shown().selection, [&](int id) {
+                          return preview.staged(id);
+                        });
+  if (marks_ && !dragging) tool_->draw(overlay, panning_ ? std::nullopt : pointer_);
+}
+
+void Canvas::refresh() {
+  if (document_.hasPhoto()) display_.show(view_, look());
+  update();
+  Q_EMIT changed();
+}
+
+}  // namespace restage

@@ -1,0 +1,74 @@
+#include "viewport/display.h"
+
+namespace restage {
+namespace {
+
+constexpr int checkerSide = 10;
+
+QBrush checkerboard() {
+  QImage tile(2 * checkerSide, 2 * checkerSide, QImage::Format_RGB32);
+  tile.fill(qRgb(150, 150, 150));
+  QPainter painter(&tile);
+  for (const int at : {0, checkerSide})
+    painter.fillRect(at, at, checkerSide, checkerSide, QColor(110, 110, 110));
+  painter.end();
+  return tile;
+}
+
+QRect toQt(const cv::Rect& rect) {
+  return {rect.x, rect.y, rect.width, rect.height};
+}
+
+}  // namespace
+
+Display::Display(const Document& document) : document_(document) {
+  connect(&document, &Document::opened, this, &Display::reset);
+}
+
+void Display::show(const View& view, const Look& look) {
+  const cv::Rect area = view.visible();
+  if (!renderer_ || area.empty()) return;
+  next_ = {area, view.onScreen(area).size(), document_.preview().stage(), document_.preview().edit(), look};
+  if (!lane_.busy()) renderNext();
+}
+
+void Display::paint(QPainter& painter, const View& view) const {
+  if (picture_.image.isNull()) return;
+  const QRect whole = toQt(view.onScreen(document_.photo().frame()));
+  const QRect drawn = toQt(view.onScreen(picture_.area));
+  if (picture_.transparent) painter.fillRect(whole, checkerboard());
+  if ((picture_.area & view.visible()) != view.visible()) {
+    painter.save();
+    painter.setClipRegion(QRegion(toQt(view.onScreen(view.visible()))) - drawn);
+    painter.drawImage(whole, picture_.overview);
+    painter.restore();
+  }
+  painter.drawImage(drawn, picture_.image);
+}
+
+void Display::reset() {
+  lane_.cancel();
+  next_.reset();
+  picture_ = {};
+  renderer_ = std::make_shared<Renderer>(document_.photo());
+}
+
+void Display::renderNext() {
+  if (!next_) return;
+  lane_.start(
+      {},
+      [renderer = renderer_, request = *std::exchange(next_, std::nullopt)](const Job&) {
+        return renderer->render(request);
+      },
+      [this](const Picture& picture) {
+        picture_ = picture;
+        renderNext();
+        Q_EMIT rendered();
+      },
+      [this](const QString& cause) {
+        renderNext();
+        Q_EMIT failed(cause);
+      });
+}
+
+}  // namespace restage

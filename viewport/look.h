@@ -1,0 +1,20 @@
+#pragma once
+
+#include "scene/edit.h"
+
+namespace restage {
+
+/// How a tool wants the photo shown.
+struct Look {
+  enum class Wash { none, region, matte };
+
+  bool original = false;
+  Wash wash = Wash::none;             ///< What is tinted.
+  std::shared_ptr<const Mask> matte;  ///< For Wash::matte; may be null.
+  std::vector<Stroke> strokes;        ///< Painted over the wash: those not yet part of it.
+  bool moving = false;                ///< The picture follows the pointer: speed matters more than sharpness.
+
+  bool operator==(const Look&) const = default;
+};
+
+}  // namespace restage

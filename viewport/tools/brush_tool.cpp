@@ -1,0 +1,107 @@
+#include "viewport/tools/brush_tool.h"
+
+#include <algorithm>
+
+#include "scene/stroke.h"
+#include "viewport/overlay.h"
+
+namespace restage {
+namespace {
+
+class Painting : public Gesture {
+ public:
+  Painting(Stroke stroke, std::function<void(const Stroke&)> done)
+      : stroke_(std::move(stroke)), done_(std::move(done)) {}
+
+  void move(const Pointer& pointer) override {
+    if (!pointer.near(stroke_.points.back(), 0.5)) stroke_.points.push_back(pointer.at);
+  }
+  void finish(const Pointer&) override { done_(stroke_); }
+  void adjust(Look& look) const override {
+    look.strokes.push_back(stroke_);
+    look.moving = true;
+  }
+
+ private:
+  Stroke stroke_;
+  std::function<void(const Stroke&)> done_;
+};
+
+std::vector<Stroke> after(const std::vector<Stroke>& strokes, size_t count) {
+  return {strokes.begin() + static_cast<ptrdiff_t>(std::min(count, strokes.size())), strokes.end()};
+}
+
+}  // namespace
+
+std::unique_ptr<Gesture> BrushTool::press(const Pointer& pointer) {
+  const bool reversed = pointer.button == Qt::RightButton || pointer.holds(Qt::AltModifier);
+  const bool erases = pointer.eraser || reversed != (kind_ == Kind::maskEraser);
+  if (erases && kind_ != Kind::region && !document_.composition().current()) return nullptr;
+  return std::make_unique<Painting>(Stroke{{pointer.at}, radius(pointer), erases},
+                                    [this](const Stroke& stroke) { keep(stroke); });
+}
+
+QString BrushTool::hint() const {
+  if (kind_ == Kind::region) {
+    return QObject::tr(
+        "Only the tinted pixels change  ·  Paint over a leftover shadow to fill it  ·  Alt or the right "
+        "button keeps the original  ·  [ ] size");
+  }
+  if (!document_.composition().current()) {
+    return kind_ == Kind::mask ? QObject::tr("Paint over an object to mark it  ·  [ ] size")
+                               : QObject::tr("Select an object to erase from its mask");
+  }
+  return QObject::tr(
+             "%1  ·  Alt or the right button does the opposite  ·  [ ] size  ·  V moves it  ·  Ctrl+D starts "
+             "another")
+      .arg(kind_ == Kind::mask ? QObject::tr("Paint to add to the mask")
+                               : QObject::tr("Paint to erase from the mask"));
+}
+
+Look BrushTool::look() const {
+  const Composition& composition = document_.composition();
+  Look look;
+  if (kind_ == Kind::region) {
+    look.wash = Look::Wash::region;
+    look.strokes = after(composition.regionStrokes, document_.preview().edit().regionStrokes.size());
+    return look;
+  }
+  // A mask is painted where the photo shows the object, wherever it has gone since.
+  look.original = true;
+  look.wash = Look::Wash::matte;
+  if (const Object* object = composition.current()) {
+    const Shape& shape = document_.preview().shape(object->id);
+    look.matte = shape.matte;
+    look.strokes = after(object->marking->strokes, shape.strokes);
+  }
+  return look;
+}
+
+void BrushTool::draw(Overlay& overlay, const std::optional<Pointer>& pointer) const {
+  if (const Object* object = document_.composition().current(); object && kind_ != Kind::region) {
+    const Shape& shape = document_.preview().shape(object->id);
+    if (!shape.matte) overlay.outline(shape.outline);
+  }
+  if (pointer) overlay.brushTip(toQt(pointer->at), radius(*pointer));
+}
+
+void BrushTool::keep(const Stroke& stroke) {
+  if ((boundsOf(stroke) & document_.photo().frame()).empty()) return;
+  Composition composition = document_.composition();
+  if (kind_ == Kind::region) {
+    composition.regionStrokes.push_back(stroke);
+    document_.commit(QObject::tr("Paint Region"), std::move(composition));
+    return;
+  }
+  if (!composition.current()) composition.add(Marking());
+  const Object& object = *composition.current();
+  Marking marking = *object.marking;
+  // Clicks that no model can answer would hold the strokes back for good.
+  if (document_.workshop().perception().selectorFailed()) marking.prompt = {};
+  marking.strokes.push_back(stroke);
+  composition.remark(std::move(marking));
+  document_.commit(stroke.erases ? QObject::tr("Erase Mask") : QObject::tr("Paint Mask"),
+                   std::move(composition));
+}
+
+}  // namespace restage
