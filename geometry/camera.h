@@ -53,4 +53,7 @@ struct Camera {
   }
 };
 
+/// 1/z of `plane` at each pixel; negative past its horizon.
+cv::Mat1f inverseDepthOf(const Plane& plane, const Camera& camera);
+
 }  // namespace restage

@@ -1,27 +1,23 @@
 #include "geometry/robust.h"
 
 #include <cmath>
+#include <opencv2/core/optim.hpp>
 #include <opencv2/imgproc.hpp>
 
 namespace restage {
 namespace {
 
-/// Fills what each level of a pyramid lacks from the level above. `sums` are values times weights.
-cv::Mat1f pulled(const cv::Mat1f& sums, const cv::Mat1f& weights) {
-  cv::Mat1f coarse(sums.size(), weights(0, 0) > 0 ? sums(0, 0) / weights(0, 0) : 0);
-  if (sums.total() > 1) {
-    cv::Mat1f halfSums, halfWeights;
-    cv::pyrDown(sums, halfSums);
-    cv::pyrDown(weights, halfWeights);
-    cv::pyrUp(pulled(halfSums * 2, halfWeights * 2), coarse, sums.size());
-  }
-  for (int y = 0; y < sums.rows; ++y)
-    for (int x = 0; x < sums.cols; ++x) {
-      const float weight = weights(y, x);
-      coarse(y, x) = weight >= 1 ? sums(y, x) / weight : sums(y, x) + (1 - weight) * coarse(y, x);
-    }
-  return coarse;
-}
+/// A cost as OpenCV's simplex method takes it.
+class SimplexCost : public cv::MinProblemSolver::Function {
+ public:
+  SimplexCost(const Cost& cost, int count) : cost_(cost), count_(count) {}
+  int getDims() const override { return count_; }
+  double calc(const double* x) const override { return cost_(Eigen::VectorXd::Map(x, count_)); }
+
+ private:
+  const Cost& cost_;
+  int count_;
+};
 
 }  // namespace
 
@@ -31,10 +27,6 @@ std::vector<float> valuesOf(const cv::Mat1f& image, const cv::Mat1b& mask) {
     for (int x = 0; x < image.cols; ++x)
       if (mask.empty() || mask(y, x)) values.push_back(image(y, x));
   return values;
-}
-
-cv::Mat1f continued(const cv::Mat1f& values, const cv::Mat1f& weights) {
-  return pulled(values.mul(weights), weights);
 }
 
 float sampled(const cv::Mat1f& image, const cv::Point2d& point) {
@@ -49,6 +41,14 @@ cv::Mat1f blurred(const cv::Mat1f& image, double sigma) {
   cv::Mat1f result;
   cv::GaussianBlur(image, result, {}, sigma, sigma, cv::BORDER_REPLICATE);
   return result;
+}
+
+Eigen::VectorXd minimised(const Cost& cost, Eigen::VectorXd start, Eigen::VectorXd steps) {
+  const int count = static_cast<int>(start.size());
+  const cv::TermCriteria until(cv::TermCriteria::MAX_ITER + cv::TermCriteria::EPS, 100 * count, 1e-5);
+  cv::DownhillSolver::create(cv::makePtr<SimplexCost>(cost, count), cv::Mat1d(1, count, steps.data()), until)
+      ->minimize(cv::Mat1d(1, count, start.data()));
+  return start;
 }
 
 }  // namespace restage

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <Eigen/Core>
 #include <algorithm>
+#include <functional>
 #include <opencv2/core.hpp>
 #include <vector>
 
@@ -31,13 +33,15 @@ Number quantile(std::vector<Number> values, double share) {
 /// The values of `image` where `mask` is non-zero; all of them without a mask.
 std::vector<float> valuesOf(const cv::Mat1f& image, const cv::Mat1b& mask = {});
 
-/// `values` where `weights` reach 1, and a smooth continuation of them elsewhere. Zero if nothing has weight.
-cv::Mat1f continued(const cv::Mat1f& values, const cv::Mat1f& weights);
-
 /// `image` between its pixels; past its border, the nearest value.
 float sampled(const cv::Mat1f& image, const cv::Point2d& point);
 
 /// `image` under a Gaussian blur.
 cv::Mat1f blurred(const cv::Mat1f& image, double sigma);
+
+using Cost = std::function<double(const Eigen::VectorXd&)>;
+
+/// A local minimum of `cost`, searched for from `start` with first steps of `steps`.
+Eigen::VectorXd minimised(const Cost& cost, Eigen::VectorXd start, Eigen::VectorXd steps);
 
 }  // namespace restage

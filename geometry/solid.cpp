@@ -1,26 +1,36 @@
 #include "geometry/solid.h"
 
-#include <Eigen/Geometry>
-#include <algorithm>
+#include "core/interpolate.h"
+#include "geometry/robust.h"
+#include "geometry/solid/box.h"
 
 namespace restage {
 
+std::array<Vec3, 8> Box::corners() const {
+  std::array<Vec3, 8> all;
+  for (int i = 0; i < 8; ++i)
+    all[i] = center + axes * size.cwiseProduct(Vec3(i & 1, i >> 1 & 1, i >> 2) - Vec3::Constant(0.5));
+  return all;
+}
+
 Solid fitSolid(const Space& space, const Mask& matte) {
-  const Camera& camera = space.camera;
-  Solid solid;
-  solid.bounds = matte.bounds();
-  const cv::Rect& area = solid.bounds;
-  const Vec3 ray = camera.ray({area.x + area.width / 2.0, area.y + area.height - 0.5});
-  const std::optional<Vec3> contact = space.floor ? space.floor->hit(ray) : std::nullopt;
-  if (contact) solid.support = space.floor;
-  const Vec3 front = contact.value_or(ray * cv::mean(space.depth)[0]);
-  const Vec3 up = solid.support.value_or(Plane{}).normal;
-  const Vec3 right = (Vec3::UnitX() - up * up.x()).normalized();
-  solid.box.axes << right, up, right.cross(up);
-  solid.box.size = Vec3(area.width, area.height, area.width / 2.0) * front.z() / camera.focal;
-  solid.box.center = front + solid.box.axes * Vec3(0, solid.box.size.y(), -solid.box.size.z()) / 2;
-  solid.relief = cv::Mat1f(fitted(area.size(), 256), static_cast<float>(front.z()));
-  return solid;
+  const Closeup closeup = closeupOf(space, matte);
+  // An assumed space has the floor or the wall where the object is, which says nothing of its shape.
+  const cv::Mat1f own = space.measured ? ownInverseDepth(closeup)
+                                       : cv::Mat1f(uprightCard(closeup) * closeup.inverse(closeup.lowest));
+  const Footing footing = findFooting(space, closeup, own);
+  Relief relief = shapeRelief(closeup, own, footing);
+  Box box = boxAround(closeup, relief, footing.support);
+
+  const Cuboid cuboid = footing.touchesInView ? fitCuboid(closeup, box) : Cuboid{};
+  if (cuboid.likeness > 0) {
+    const cv::Mat1f faces =
+        blurred(interpolated(inverseDepthOf(cuboid.box, closeup.camera), closeup.mask), 0.7);
+    relief.inverse += (faces - relief.inverse) * cuboid.likeness;
+    relief.thickness *= 1 - cuboid.likeness;
+    box = cuboid.likeness > 0.5 ? cuboid.box : boxAround(closeup, relief, footing.support);
+  }
+  return {footing.support, box, closeup.bounds, 1 / relief.inverse};
 }
 
 }  // namespace restage

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "core/raster.h"
@@ -16,13 +17,14 @@ struct Box {
 
   /// The centre of the bottom face.
   Vec3 foot() const { return center - axes.col(1) * (size.y() / 2); }
+  std::array<Vec3, 8> corners() const;
 };
 
 /// An object's place and shape in its space.
 struct Solid {
   std::optional<Plane> support;  ///< What it stands on; nothing if it hangs or floats.
   Box box;                       ///< Round the whole of it, hidden back included; on `support` if any.
-  cv::Rect bounds;               ///< The part of the full-size photo that `relief` covers.
+  cv::Rect bounds;               ///< What `relief` covers, in the full-size photo; it may leave the frame.
   /// z of its visible surface, at most 256 samples a side. It is smooth, continues past the outline to fill
   /// `bounds`, and meets `support` where the object touches it.
   cv::Mat1f relief;

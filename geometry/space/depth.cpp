@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/interpolate.h"
 #include "core/raster.h"
 #include "geometry/robust.h"
 
@@ -64,14 +65,6 @@ cv::Mat1f sharpened(const cv::Mat1f& disparity, const cv::Mat3b& picture) {
   return result;
 }
 
-cv::Mat1f inverseDepthOf(const Plane& plane, const Camera& camera) {
-  cv::Mat1f inverse(camera.size);
-  for (int y = 0; y < inverse.rows; ++y)
-    for (int x = 0; x < inverse.cols; ++x)
-      inverse(y, x) = -plane.normal.dot(camera.ray(cv::Point(x, y))) / plane.distance;
-  return inverse;
-}
-
 cv::Mat1f flattened(const cv::Mat1f& inverse, const cv::Mat1f& floor, const cv::Mat1b& onFloor) {
   // The correction is tabled by column and inverse depth, which an object shares with the floor at its foot.
   double least = 0, most = 0;
@@ -86,9 +79,9 @@ cv::Mat1f flattened(const cv::Mat1f& inverse, const cv::Mat1f& floor, const cv::
       sums(cv::Point(entry)) += std::log(floor(y, x) / inverse(y, x));
       counts(cv::Point(entry)) += 1;
     }
-  const double fullCount = 0.25 * inverse.size().area() / (bendRows * bendColumns);
+  const double fullCount = 0.1 * inverse.size().area() / (bendRows * bendColumns);
   cv::Mat1f gains, result;
-  cv::exp(blurred(continued(sums / cv::max(counts, 1), cv::min(counts / fullCount, 1)), 0.7), gains);
+  cv::exp(blurred(interpolated(sums / cv::max(counts, 1), counts > fullCount), 0.7), gains);
   cv::remap(gains, result, entries, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
   for (int y = 0; y < inverse.rows; ++y)
     for (int x = 0; x < inverse.cols; ++x) {

@@ -8,9 +8,6 @@ namespace restage {
 /// `picture`. Both have the same size.
 cv::Mat1f sharpened(const cv::Mat1f& disparity, const cv::Mat3b& picture);
 
-/// 1/z of `plane` at each pixel; negative past its horizon.
-cv::Mat1f inverseDepthOf(const Plane& plane, const Camera& camera);
-
 /// The inverse depth `inverse`, unbent so that the pixels in `onFloor` lie on `floor`, the inverse depth of a
 /// plane. What stands on the floor moves with the place that it stands on.
 cv::Mat1f flattened(const cv::Mat1f& inverse, const cv::Mat1f& floor, const cv::Mat1b& onFloor);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <functional>
-#include <opencv2/core/optim.hpp>
 
 #include "geometry/robust.h"
 #include "geometry/space/evidence.h"
@@ -97,28 +96,16 @@ class Search {
   LineEvidence lines_;
 };
 
-/// A cost of five numbers, as OpenCV's simplex method takes it.
-struct Cost : cv::MinProblemSolver::Function {
-  explicit Cost(std::function<double(const double*)> function) : of(std::move(function)) {}
-  int getDims() const override { return 5; }
-  double calc(const double* x) const override { return of(x); }
-
-  std::function<double(const double*)> of;
-};
-
 Guess Search::climbed(const Guess& start, double slack) const {
-  const auto moved = [&](const double* by) {
+  const auto moved = [&](const Eigen::VectorXd& by) {
     return Guess{{std::clamp(start.view.pitch + by[0], lowestPitch, highestPitch), start.view.roll + by[1],
                   clues_.focal.value_or(start.view.focal * std::exp(by[2]))},
                  {start.yaws[0] + by[3], start.yaws[1] + by[4]}};
   };
-  const cv::Mat1d steps({1, 5}, {pitchStep, rollStep, 0.2, yawStep, yawStep});
-  const auto cost = cv::makePtr<Cost>([&](const double* by) { return -score(moved(by), slack); });
-  cv::Mat1d by(1, 5, 0.0);
-  const cv::TermCriteria until(cv::TermCriteria::MAX_ITER + cv::TermCriteria::EPS, 500, 1e-4);
-  const double least = cv::DownhillSolver::create(cost, steps, until)->minimize(by);
-  Guess best = moved(by[0]);
-  best.score = -least;
+  Guess best = moved(minimised([&](const Eigen::VectorXd& by) { return -score(moved(by), slack); },
+                               Eigen::VectorXd::Zero(5),
+                               Eigen::VectorXd{{pitchStep, rollStep, 0.2, yawStep, yawStep}}));
+  best.score = score(best, slack);
   return best;
 }
 
