@@ -12,3 +12,4 @@ endfunction()
 
 restage_tests(imaging restage_imaging GTest::gtest_main)
 restage_tests(inference restage_inference restage_pipeline torch nlohmann_json::nlohmann_json Qt6::Core GTest::gtest_main)
+restage_tests(pipeline restage_pipeline GTest::gtest_main)
