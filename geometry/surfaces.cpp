@@ -30,6 +30,13 @@ cv::Mat1f shareOf(const cv::Mat1b& members, const cv::Mat1b& known) {
   return interpolated(share, known);
 }
 
+/// The clutter that lies wholly beside the gap, and so is only the hidden object's blurred depth.
+cv::Mat1b spillOf(const View& view) {
+  const cv::Mat1b clutter = (view.surfaces.labels == Surfaces::clutter) & ~view.gap;
+  const cv::Mat1b apart = clutter & ~spread(view.gap, haloWidth);
+  return clutter & ~spread(apart, 2 * haloWidth);
+}
+
 /// Where a plane may lie: everywhere but near places in which the camera sees past it. A floor and a wall
 /// hide each other, so both reach everywhere, whereas a table ends at its edge.
 cv::Mat1b extentOf(const View& view, uchar label) {
@@ -84,7 +91,9 @@ Surfaces surfacesBehind(const Space& space, const cv::Mat1b& hidden, const std::
   view.gap = spread(resized(hidden != 0, view.camera.size), haloWidth);
   view.surfaces = findPlanes(view.nearness, ~view.gap, view.camera, support);
 
-  cv::Mat1b behind = frontmostPlanes(view, camera);
+  view.gap |= spillOf(view);
+
+ cv::Mat1b behind = frontmostPlanes(view, camera);
   const cv::Mat1f clutter = shareOf(view.surfaces.labels == Surfaces::clutter, ~view.gap);
   behind.setTo(Surfaces::clutter, resized(clutter, camera.size) > clutterShare);
 

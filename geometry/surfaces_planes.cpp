@@ -8,13 +8,15 @@
 namespace restage {
 namespace {
 
-constexpr size_t mostPlanes = 8;
+constexpr size_t mostPlanes = 10;
 constexpr int trialsPerPlane = 40;
 constexpr size_t samplesPerTrial = 1500;
-constexpr double leastShare = 0.015;  // of the frame, for a plane
-constexpr double leastPieceShare = 0.002;
+constexpr double leastShare = 0.025;  // of the frame, for a plane
+constexpr double leastPieceShare = 0.004;
 constexpr double depthTolerance = 0.04;  // relative
 constexpr double leastCosine = 0.88;     // between a plane's normal and that of a point on it
+constexpr double bendCosine = 0.92;  // between two parts of one plane
+constexpr int leastContact = 30;  // in pixels, between the same
 constexpr int creaseWidth = 4;           // pixels over which estimated depth rounds off a corner
 
 /// A plane as the vector whose product with a ray is the inverse depth along it, which makes fits linear.
@@ -97,6 +99,20 @@ cv::Mat1b takePieces(const Slope& slope, std::vector<Sample>& samples, const cv:
   return members;
 }
 
+/// The plane that the `members` of `slope` are a bend in, as estimated depth is never quite flat.
+std::optional<uchar> planeContinuedBy(const Surfaces& surfaces, const Slope& slope, const cv::Mat1b& members,
+                                      const Camera& camera) {
+  const cv::Mat1b border = spread(members, 2);
+  for (size_t i = 0; i < surfaces.planes.size(); ++i) {
+    const Slope other = slopeOf(surfaces.planes[i]);
+    const cv::Moments contact = cv::moments(border & (surfaces.labels == static_cast<int>(i)), true);
+    if (contact.m00 < leastContact || other.normalized().dot(slope.normalized()) < bendCosine) continue;
+    const Vec3 ray = camera.ray({contact.m10 / contact.m00, contact.m01 / contact.m00});
+    if (std::abs(other.dot(ray) - slope.dot(ray)) < depthTolerance * slope.dot(ray)) return i;
+  }
+  return std::nullopt;
+}
+
 /// Gives the pixels beside each plane, whose normals say nothing, to the one that fits their depth best.
 void closeCreases(Surfaces& surfaces, const cv::Mat1f& nearness, const cv::Mat1b& visible,
                   const Camera& camera) {
@@ -139,7 +155,10 @@ Surfaces findPlanes(const cv::Mat1f& nearness, const cv::Mat1b& visible, const C
   for (size_t i = surfaces.planes.size(); i < mostPlanes && samples.size() > leastArea; ++i) {
     const Slope slope = likeliestPlane(samples, random);
     const cv::Mat1b members = takePieces(slope, samples, camera.size);
-    if (cv::countNonZero(members) > leastArea) add(slope, members);
+    if (const auto label = planeContinuedBy(surfaces, slope, members, camera))
+      surfaces.labels.setTo(*label, members);
+    else if (cv::countNonZero(members) > leastArea)
+      add(slope, members);
   }
   closeCreases(surfaces, nearness, visible, camera);
   return surfaces;

@@ -9,6 +9,7 @@ constexpr int softSteps = 4;
 constexpr int sharpSteps = 4;
 constexpr size_t leastProbes = 60;
 constexpr double stiffness = 0.004;  // of the pull back to the start, for each probe, on moves of a pixel
+constexpr int stiffRadius = 100;
 constexpr float outlier = 1.5F;
 
 /// A homography's eight free values, as the pixels by which each moves the focus's edge, then a brightness.
@@ -27,8 +28,11 @@ cv::Matx33f warpOf(const Step& step, const Focus& focus) {
 Step nextStep(const Canvas& canvas, const Focus& focus, const Copy& copy, const Step& taken, bool soft) {
   const Looks& looks = soft ? canvas.softLooks : canvas.looks;
   const auto brightness = [&](const cv::Point2f& point) { return lookBetween(looks, copy.source(point))[0]; };
-  Normal normal = Normal::Identity() * stiffness * focus.probes.size();
-  normal(8, 8) = 1e-3;
+  // A small focus says little about how the rest of the copy should turn.
+  Step springs = Step::Constant(1 + std::pow(static_cast<double>(stiffRadius) / focus.radius, 2));
+  springs[2] = springs[5] = 1;
+  springs[8] = 1e-3;
+  Normal normal = (springs * stiffness * focus.probes.size()).asDiagonal();
   Step gradient = -normal * taken;
   for (const Probe& probe : focus.probes) {
     const cv::Point2f point = probe.pixel;
@@ -46,7 +50,7 @@ Step nextStep(const Canvas& canvas, const Focus& focus, const Copy& copy, const 
     row << slope.x * at.x, slope.x * at.y, slope.x, slope.y * at.x, slope.y * at.y, slope.y,
         -slope.dot(at) * at.x, -slope.dot(at) * at.y, 1;
     const double weight = probe.weight / (1 + error * error / (outlier * outlier + slope.dot(slope)));
-    normal.noalias() += (weight * row).lazyProduct(row.transpose());
+    normal.noalias() += Step(weight * row) * row.transpose();
     gradient += weight * error * row;
   }
   return normal.ldlt().solve(gradient);

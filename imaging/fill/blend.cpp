@@ -1,5 +1,6 @@
 #include "imaging/fill/blend.h"
 
+#include <map>
 #include <opencv2/imgproc.hpp>
 #include <span>
 

@@ -133,9 +133,9 @@ class Bridges {
 
   /// Continues a line from one `end` while it stays on its surface.
   void prolong(const Line& line, const End& end, int start, int step, int gap, bool mayComeOut) {
-    const auto foreign = canvas_.foreign.find(end.label);
-    if (end.run < leastLoneRun || foreign == canvas_.foreign.end()) return;
-    const auto onSurface = [&](int i) { return foreign->second(cv::Point(line.at(start + i * step))) < 1; };
+    const cv::Mat1f& foreign = canvas_.foreign[end.label];
+    if (end.run < leastLoneRun || foreign.empty()) return;
+    const auto onSurface = [&](int i) { return foreign(cv::Point(line.at(start + i * step))) < 1; };
     int length = 1;
     while (length < gap && onSurface(length)) ++length;
     float reach = loneReach * end.run;

@@ -54,6 +54,12 @@ cv::Mat1f ramp(const cv::Mat1f& values, float low, float high) {
   return cv::min(cv::max((values - low) / (high - low), 0), 1);
 }
 
+Tones smoothTones(const Tones& seen, const Canvas& canvas) {
+  for (const cv::Mat1b& known : {canvas.usable, cv::Mat1b(~canvas.hole)})
+    if (cv::countNonZero(known) > 0) return interpolated(seen, known);
+  return {seen.size(), cv::mean(seen)};
+}
+
 /// The hinted pixels' own pattern under the light of their surroundings.
 Tones withHints(const Tones& smooth, const Tones& seen, const cv::Mat1b& hinted) {
   Tones tones = smooth.clone();
@@ -80,6 +86,7 @@ Looks looksOf(const Tones& tones, const cv::Mat1b& known) {
 
 void describeLabels(Canvas& canvas) {
   const cv::Mat1f fromClutter = distanceTo(canvas.labels == Surfaces::clutter);
+  canvas.foreign.resize(Surfaces::clutter + 1);
   canvas.labelTrust = cv::Mat1f(canvas.labels.size(), 0.F);
   const cv::Mat1b near = spread(canvas.hole, rimWidth + cellSide);
   std::vector<uchar> labels{Surfaces::clutter};
@@ -106,7 +113,9 @@ void describeExpectations(Canvas& canvas) {
   const Looks looks = canvas.softLooks(area);
   canvas.expected = Looks(canvas.hole.size(), cv::Vec4f());
   canvas.tolerance = Looks(canvas.hole.size(), cv::Vec4f::all(1e6F));
-  for (const auto& [label, foreign] : canvas.foreign) {
+  for (int label = 0; label <= Surfaces::clutter; ++label) {
+    const cv::Mat1f& foreign = canvas.foreign[label];
+    if (foreign.empty()) continue;
     const cv::Mat1b members = canvas.labels(area) == label;
     const cv::Mat1b known = members & canvas.usable(area) & (foreign(area) < 0.5);
     if (cv::countNonZero(known) == 0) continue;
@@ -147,7 +156,7 @@ std::optional<float> Canvas::cost(const Copy& copy, const cv::Point& pixel) cons
   const float oddity = std::clamp(deviation.matrix().norm() - 1.5F, 0.F, mostOddity);
   return stretch + relightCost * (copy.relight * contrast / mostRelight).square().sum() +
          (1 - bridged(pixel)) * (oddityCost * oddity + float{.5} * std::min(std::abs(deviation[3]), 2.F) +
-                                 foreignCost * labelTrust(pixel) * foreign.at(labels(pixel))(source));
+                                 foreignCost * labelTrust(pixel) * foreign[labels(pixel)](source));
 }
 
 Canvas canvasFor(const FillTask& task, const Job& job) {
@@ -158,7 +167,7 @@ Canvas canvasFor(const FillTask& task, const Job& job) {
   canvas.hole = touched(task.hole, size);
   canvas.usable = ~(canvas.hole | touched(task.forbidden, size));
   canvas.clearance = distanceTo(~canvas.usable);
-  canvas.tones = interpolated(seen, cv::countNonZero(canvas.usable) ? canvas.usable : ~canvas.hole);
+  canvas.tones = smoothTones(seen, canvas);
   cv::resize(task.labels, canvas.labels, size, 0, 0, cv::INTER_NEAREST_EXACT);
   canvas.labels.setTo(Surfaces::clutter, canvas.labels >= static_cast<int>(task.planes.size()));
   const std::vector<Line> lines = findLines(canvas.tones, canvas.usable);

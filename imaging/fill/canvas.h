@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "imaging/fill.h"
 #include "imaging/fill/copy.h"
 #include "imaging/fill/tones.h"
@@ -28,7 +26,8 @@ struct Canvas {
   cv::Mat1b labels;
   /// For each plane, the line whose product with a pixel is proportional to the inverse depth there.
   std::vector<cv::Vec3f> horizons;
-  std::map<uchar, cv::Mat1f> foreign;  ///< For each label in the hole, how unfit each pixel is as its source.
+  /// By label, how unfit each pixel is as a source for it. Empty for labels far from the hole.
+  std::vector<cv::Mat1f> foreign;
   cv::Mat1f labelTrust;
   cv::Mat1f bridged;  ///< How surely a line passes, from 0 to 1. There it overrules labels and expectations.
 

@@ -15,15 +15,18 @@ inline Look lookAt(const Looks& looks, const cv::Point& pixel) {
 }
 
 /// Interpolates, and repeats the border outside it.
-inline Look lookBetween(const Looks& looks, const cv::Point2f& point) {
-  const float x = std::clamp(point.x, 0.F, static_cast<float>(looks.cols - 1));
-  const float y = std::clamp(point.y, 0.F, static_cast<float>(looks.rows - 1));
-  const cv::Point low(static_cast<int>(x), static_cast<int>(y));
-  const cv::Point high(std::min(low.x + 1, looks.cols - 1), std::min(low.y + 1, looks.rows - 1));
-  const auto along = [&, share = x - low.x](int row) -> Look {
-    return lookAt(looks, {low.x, row}) * (1 - share) + lookAt(looks, {high.x, row}) * share;
-  };
-  return along(low.y) * (high.y - y) + along(high.y) * (1 - (high.y - y));
+[[gnu::always_inline]] inline Look lookBetween(const Looks& looks, const cv::Point2f& point) {
+  const float x = std::min(std::max(point.x, 0.F), static_cast<float>(looks.cols - 1));
+  const float y = std::min(std::max(point.y, 0.F), static_cast<float>(looks.rows - 1));
+  const int left = static_cast<int>(x);
+  const int top = static_cast<int>(y);
+  const int right = std::min(left + 1, looks.cols - 1);
+  const cv::Vec4f* above = looks[top];
+  const cv::Vec4f* below = looks[std::min(top + 1, looks.rows - 1)];
+  const float down = y - top;
+  const Look first = Look::Map(above[left].val) * (1 - down) + Look::Map(below[left].val) * down;
+  const Look second = Look::Map(above[right].val) * (1 - down) + Look::Map(below[right].val) * down;
+  return first + (second - first) * (x - left);
 }
 
 /// One way of filling part of a hole: a warped, relit copy of the picture.

@@ -40,7 +40,7 @@ std::vector<Probe> drawn(const std::vector<Probe>& probes, cv::RNG& random) {
 
 Focus focusOn(const Canvas& canvas, const Mosaic& mosaic, const cv::Point& place, int radius,
               cv::RNG& random) {
-  const cv::Rect area = grown({place, cv::Size(1, 1)}, radius) & frameOf(canvas.hole.size());
+  const cv::Rect area = squareRound(place, radius) & frameOf(canvas.hole.size());
   const int step = cvCeil(std::sqrt(static_cast<double>(area.area()) / mostVisits));
   Focus focus{place, radius, {}, {}};
   for (int y = area.y; y < area.br().y; y += step) {

@@ -21,6 +21,10 @@ struct Focus {
   std::vector<cv::Point> pixels;  ///< What it should fill.
 };
 
+inline cv::Rect squareRound(const cv::Point& centre, int radius) {
+  return grown({centre, cv::Size(1, 1)}, radius);
+}
+
 /// The focus within `radius` of `place`; without pixels if none of the hole is there.
 Focus focusOn(const Canvas& canvas, const Mosaic& mosaic, const cv::Point& place, int radius,
               cv::RNG& random);

@@ -114,7 +114,7 @@ std::vector<Slide> firstSlides(const Canvas& canvas, const Focus& focus, const s
   }
   const cv::Rect frame = frameOf(canvas.hole.size());
   for (int i = 0; i < 8 * randomSlides && slides.size() < randomSlides; ++i) {
-    const cv::Rect area = i % 2 ? frame : grown({focus.centre, cv::Size(1, 1)}, 4 * focus.radius) & frame;
+    const cv::Rect area = i % 2 ? frame : squareRound(focus.centre, 4 * focus.radius) & frame;
     add({area.tl() + cv::Point(random(area.width), random(area.height)), random(flatEvery) ? horizon : flat});
   }
   return slides;
