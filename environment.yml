@@ -7,7 +7,7 @@ dependencies:
   - libopencv=4.11=headless*
   - eigen=5.0
   - assimp=5.4.3
-  - libvips=8.16
+  - libvips=8.16 # brings libheif
   - glib # headers that libvips needs
   - lcms2=2
   - nlohmann_json=3

@@ -4,12 +4,21 @@ find_package(Qt6 6.7 REQUIRED COMPONENTS Core Network Gui Widgets Test)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(GTest REQUIRED)
-find_package(Torch 2.7 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Vips REQUIRED IMPORTED_TARGET vips-cpp)
 pkg_check_modules(Lcms REQUIRED IMPORTED_TARGET lcms2)
+pkg_check_modules(Heif REQUIRED IMPORTED_TARGET libheif)
+find_package(pugixml REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 
 # Qt 6.7 specialises a variable for _Float16 without `inline`, which GCC 15 defines in every object file.
 # Hiding the type from Qt avoids that, and changes only qfloat16, which Restage does not use.
 target_compile_options(Qt6::Core INTERFACE -U__FLT16_MAX__)
+
+# Not find_package(Torch): for a CUDA build that demands the whole CUDA toolkit, though nothing here needs nvcc.
+find_path(TORCH_HEADERS ATen/ATen.h REQUIRED)
+find_library(TORCH_CPU_LIBRARY torch_cpu REQUIRED)
+find_library(TORCH_C10_LIBRARY c10 REQUIRED)
+add_library(torch INTERFACE IMPORTED)
+target_include_directories(torch INTERFACE ${TORCH_HEADERS} ${TORCH_HEADERS}/torch/csrc/api/include)
+target_link_libraries(torch INTERFACE ${TORCH_CPU_LIBRARY} ${TORCH_C10_LIBRARY})

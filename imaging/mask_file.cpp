@@ -10,12 +10,6 @@ namespace {
 
 using enum Format::Kind;
 
-double highest(const cv::Mat& channel) {
-  double value = 0;
-  cv::minMaxLoc(channel, nullptr, &value);
-  return value;
-}
-
 /// The brightest of the colours, so that a red mask counts as much as a white one.
 cv::Mat brightnessOf(const Original& picture, std::vector<cv::Mat> channels) {
   if (picture.model == ColourModel::lab) return channels[0];
@@ -81,11 +75,14 @@ Mask readMask(const std::filesystem::path& path, const cv::Size& photoSize, cons
   }
   cv::Mat coverage = coverageOf(picture);
   if (coverage.depth() == CV_32F) cv::patchNaNs(coverage);
-  // The brightest value is full coverage, be it 1, 255 or 65535.
-  const double top = highest(coverage);
-  if (top <= 0) throw Error("The mask " + inQuotes(path) + " is empty");
+  // The brightest value is full coverage, be it 1, 255 or 65535, and the darkest is none.
+  double darkest = 0, brightest = 0;
+  cv::minMaxLoc(coverage, &darkest, &brightest);
+  if (brightest <= 0) throw Error("The mask " + inQuotes(path) + " is empty");
+  if (darkest == brightest) darkest = 0;
+  const double scale = 255 / (brightest - darkest);
   cv::Mat1b pixels;
-  coverage.convertTo(pixels, CV_8U, 255 / top);
+  coverage.convertTo(pixels, CV_8U, scale, -darkest * scale);
   // Lossy coding rings round every edge, which would pass for a soft matte.
   if (picture.extension != ".png" && picture.extension != ".tif") pixels = pixels > 127;
   return trimmed({{}, pixels});

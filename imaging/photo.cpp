@@ -3,7 +3,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "imaging/photo/formats.h"
-#include "imaging/photo/metadata.h"
 #include "imaging/photo/profile.h"
 #include "imaging/photo/pyramid.h"
 #include "imaging/photo/rows.h"
@@ -27,7 +26,7 @@ struct Photo::Data {
 Original Photo::Data::asSrgb(const Job& job) const {
   Original picture = original;
   picture.model = ColourModel::rgb;
-  picture.profile = srgbProfile();
+  picture.profile = standardProfile(RgbSpace::srgb);
   const int depth = original.bits > 8 ? CV_16U : CV_8U;
   picture.samples = cv::Mat(original.samples.size(), CV_MAKETYPE(depth, original.hasAlpha() ? 4 : 3));
   const auto srgb = Colour::of(picture);
@@ -89,7 +88,7 @@ cv::Size Photo::size() const {
 }
 
 std::optional<double> Photo::focalLength() const {
-  return focalLengthOf(data_->original.metadata, size());
+  return focalLengthOf(data_->original.metadata.exif, size());
 }
 
 LinearImage Photo::linear(const cv::Rect& area) const {
@@ -116,7 +115,7 @@ Output Photo::encode(const std::filesystem::path& path, std::span<const Retouch>
                      const Job& job) const {
   const Format format = formatFor(path, size());
   job.report("Exporting");
-  const bool asItIs = format.holdsColoursOf(data_->original);
+  const bool asItIs = format.holdsColoursOf(data_->original) && data_->colour->isReversible();
   Original picture = asItIs ? data_->original : data_->asSrgb(job);
   if (asItIs) picture.samples = picture.samples.clone();
   for (const Retouch& retouch : retouches) data_->retouch(picture, retouch, job);

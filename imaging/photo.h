@@ -59,7 +59,7 @@ class Photo {
   /// Throws Error if save would refuse `path`, or if it is one of `inputs`. Quick, and changes nothing.
   void checkExport(const std::filesystem::path& path,
                    std::span<const std::filesystem::path> inputs = {}) const;
-  /// The extension, with its dot, of a format that loses nothing of what the photo's file held.
+  /// The extension, with its dot, to suggest for an export: it keeps the photo's depth, alpha and colours.
   std::string defaultExtension() const;
 
  private:

@@ -23,6 +23,7 @@ class TableColour : public Colour {
         hasAlpha_(original.hasAlpha()) {}
 
   bool isQuick() const override { return true; }
+  bool isReversible() const override { return true; }
 
   void toLinear(const cv::Mat& row, cv::Vec4f* light) const override {
     const cv::Matx33f& m = shaper_.linearFromOwn;
@@ -72,6 +73,7 @@ class ProfileColour : public Colour {
   explicit ProfileColour(const Original& original) : transform_(original), colours_(original.colours()) {}
 
   bool isQuick() const override { return false; }
+  bool isReversible() const override { return transform_.isReversible(); }
 
   void toLinear(const cv::Mat& row, cv::Vec4f* light) const override {
     // Float files can hold anything. This is the most that the pyramid's half floats can.

@@ -15,6 +15,8 @@ class Colour {
 
   /// Whether toLinear is quick enough to run for every frame drawn.
   virtual bool isQuick() const = 0;
+  /// Whether fromLinear can be used.
+  virtual bool isReversible() const = 0;
   /// `light` has room for the row.
   virtual void toLinear(const cv::Mat& row, cv::Vec4f* light) const = 0;
   /// Sets `row` to the nearest samples. Where they have no alpha, only the straight colour is kept.

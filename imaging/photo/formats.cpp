@@ -4,7 +4,6 @@
 #include <format>
 
 #include "imaging/photo/libvips.h"
-#include "imaging/photo/metadata.h"
 
 namespace restage {
 namespace {
@@ -34,17 +33,32 @@ Bytes encodeJpeg(VImage image, const Original& picture, const Job& job) {
                  VImage::option()->set("Q", quality)->set("subsample_mode", VIPS_FOREIGN_SUBSAMPLE_OFF), job);
 }
 
+/// Eight bits a channel, as libvips holds them. Its own LabS2LabQ is off by one for negative values.
+VImage packedLab(const VImage& image) {
+  const VImage steps = (image / std::vector<double>{128, 256, 256}).rint();
+  const VImage chroma = steps.extract_band(1, VImage::option()->set("n", 2)).cast(VIPS_FORMAT_CHAR);
+  const VImage chromaBytes = chroma.copy(VImage::option()->set("format", VIPS_FORMAT_UCHAR));
+  return steps[0]
+      .cast(VIPS_FORMAT_UCHAR)
+      .bandjoin(chromaBytes)
+      .bandjoin(0)
+      .copy(
+          VImage::option()->set("coding", VIPS_CODING_LABQ)->set("interpretation", VIPS_INTERPRETATION_LABQ));
+}
+
 Bytes encodeTiff(VImage image, const Original& picture, const Job& job) {
-  if (picture.model == lab && picture.bits == 8 && !picture.hasAlpha()) image = image.LabS2LabQ();
+  if (picture.model == lab && picture.bits == 8 && !picture.hasAlpha()) image = packedLab(image);
   const bool whole = picture.samples.depth() != CV_32F;
-  return savedBy("tiffsave_buffer", image,
-                 VImage::option()
-                     ->set("compression", VIPS_FOREIGN_TIFF_COMPRESSION_DEFLATE)
-                     ->set("predictor",
-                           whole ? VIPS_FOREIGN_TIFF_PREDICTOR_HORIZONTAL : VIPS_FOREIGN_TIFF_PREDICTOR_NONE)
-                     ->set("level", 1)
-                     ->set("resunit", VIPS_FOREIGN_TIFF_RESUNIT_INCH),
-                 job);
+  const auto predictor = whole ? VIPS_FOREIGN_TIFF_PREDICTOR_HORIZONTAL : VIPS_FOREIGN_TIFF_PREDICTOR_NONE;
+  Bytes file = savedBy("tiffsave_buffer", image,
+                       VImage::option()
+                           ->set("compression", VIPS_FOREIGN_TIFF_COMPRESSION_DEFLATE)
+                           ->set("predictor", predictor)
+                           ->set("level", 1)
+                           ->set("resunit", VIPS_FOREIGN_TIFF_RESUNIT_INCH),
+                       job);
+  addExif(file, picture.metadata.exif);
+  return file;
 }
 
 Bytes encodeAvif(const VImage& image, int bits, const Job& job) {
@@ -92,7 +106,8 @@ Bytes encodeAs(const Format& format, Original picture, const Job& job) {
     picture.samples.convertTo(picture.samples, CV_8U, fullScale(CV_8U) / fullScale(CV_16U));
   }
   VImage image = vipsView(picture);
-  attachMetadata(image, picture.metadata);
+  picture.metadata = exportedMetadata(picture.metadata);
+  attachMetadata(image, picture.metadata, format.kind == jpeg);
   switch (format.kind) {
     case jpeg:
       return encodeJpeg(image, picture, job);
@@ -102,7 +117,7 @@ Bytes encodeAs(const Format& format, Original picture, const Job& job) {
       return savedBy("webpsave_buffer", image,
                      VImage::option()->set("lossless", true)->set("effort", 1)->set("Q", 20), job);
     case avif:
-      return encodeAvif(image, std::min(picture.bits, format.mostBits), job);
+      return encodeAvif(image, picture.bits == 8 || picture.bits == 10 ? picture.bits : format.mostBits, job);
     default:
       return savedBy("pngsave_buffer", image,
                      VImage::option()->set("compression", 2)->set("filter", VIPS_FOREIGN_PNG_FILTER_PAETH),

@@ -29,7 +29,9 @@ VipsBandFormat formatOf(int depth) {
 Bytes takeBlob(VipsBlob* blob) {
   size_t size = 0;
   const auto* data = static_cast<const unsigned char*>(vips_blob_get(blob, &size));
-  Bytes bytes(data, data + size);
+  Bytes bytes;
+  bytes.reserve(size + size / 16);  // So that addExif need not copy a large file.
+  bytes.assign(data, data + size);
   vips_area_unref(&blob->area);
   return bytes;
 }

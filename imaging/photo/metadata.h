@@ -1,8 +1,9 @@
 #pragma once
 
+#include <opencv2/core.hpp>
 #include <optional>
 
-#include "imaging/photo/original.h"
+#include "imaging/photo/exif.h"
 
 namespace vips {
 class VImage;
@@ -10,12 +11,24 @@ class VImage;
 
 namespace restage {
 
-Metadata readMetadata(const vips::VImage& image);
+/// What a file says about its picture, colour aside.
+struct Metadata {
+  Exif exif;
+  Bytes xmp;
+  Bytes iptc;  ///< IIM records, without Photoshop's wrapping.
+  cv::Point2d pixelsPerMillimetre{72 / 25.4, 72 / 25.4};
+};
 
-/// Gives `image` what an edited picture may carry of `metadata`, and marks it as edited.
-void attachMetadata(vips::VImage& image, const Metadata& metadata);
+/// `image` has been loaded from `file`.
+Metadata readMetadata(const vips::VImage& image, std::span<const unsigned char> file);
 
-/// In pixels, for a picture of `size`.
-std::optional<double> focalLengthOf(const Metadata& metadata, const cv::Size& size);
+/// What an edited picture carries of `original`.
+Metadata exportedMetadata(const Metadata& original);
+
+/// For libvips's savers. The one for TIFF leaves out EXIF, which addExif supplies.
+void attachMetadata(vips::VImage& image, const Metadata& metadata, bool forJpeg);
+
+/// In pixels, for a picture of `size`. Nothing where it is unrecorded, or the picture has been cropped since.
+std::optional<double> focalLengthOf(const Exif& exif, const cv::Size& size);
 
 }  // namespace restage

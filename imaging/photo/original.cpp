@@ -1,9 +1,10 @@
 #include "imaging/photo/original.h"
 
+#include <libheif/heif.h>
+
 #include <format>
 
 #include "imaging/photo/libvips.h"
-#include "imaging/photo/metadata.h"
 #include "imaging/photo/profile.h"
 
 namespace restage {
@@ -50,6 +51,29 @@ std::string extensionOf(const VImage& image) {
   return loader.starts_with("heif") ? ".heif" : loader.starts_with("webp") ? ".webp" : ".png";
 }
 
+/// HEIF and AVIF may name their primaries instead of embedding a profile, and libvips does not pass them on.
+Bytes profileOfNamedPrimaries(std::span<const unsigned char> bytes) {
+  const std::shared_ptr<heif_context> file(heif_context_alloc(), heif_context_free);
+  heif_image_handle* picture = nullptr;
+  heif_context_read_from_memory_without_copy(file.get(), bytes.data(), bytes.size(), nullptr);
+  if (heif_context_get_primary_image_handle(file.get(), &picture).code != heif_error_Ok) return {};
+  heif_color_profile_nclx* named = nullptr;
+  const heif_error error = heif_image_handle_get_nclx_color_profile(picture, &named);
+  heif_image_handle_release(picture);
+  if (error.code != heif_error_Ok) return {};
+  const heif_color_primaries primaries = named->color_primaries;
+  heif_nclx_color_profile_free(named);
+  if (primaries == heif_color_primaries_SMPTE_EG_432_1) return standardProfile(RgbSpace::displayP3);
+  return primaries == heif_color_primaries_ITU_R_BT_2020_2_and_2100_0 ? standardProfile(RgbSpace::rec2020)
+                                                                      : Bytes();
+}
+
+Bytes impliedProfile(const Original& original, std::span<const unsigned char> bytes) {
+  if (original.model != ColourModel::rgb) return {};
+  if (original.metadata.exif.adobeRgb) return standardProfile(RgbSpace::adobeRgb);
+  return original.extension == ".heif" ? profileOfNamedPrimaries(bytes) : Bytes();
+}
+
 /// Decodes top to bottom, so that no second copy of the picture is held.
 cv::Mat samplesOf(const VImage& image, int depth, const Job& job) {
   struct Sink {
@@ -64,6 +88,10 @@ cv::Mat samplesOf(const VImage& image, int depth, const Job& job) {
     return to.job.stop.stop_requested() ? -1 : 0;
   };
   if (vips_sink_disc(image.get_image(), takeStrip, &sink) != 0) throw vips::VError();
+  // Where a JPEG's data stop early, libjpeg paints the rest grey and only warns. Failing on every warning
+  // would refuse the many sound files with stray bytes.
+  if (std::string_view(vips_error_buffer()).find("premature end") != std::string_view::npos)
+    throw vips::VError();
   return sink.samples;
 }
 
@@ -89,9 +117,9 @@ Original load(std::span<const unsigned char> bytes, const Job& job) {
   Original original;
   original.model = modelOf(image);
   original.extension = extensionOf(image);
-  original.metadata = readMetadata(image);
+  original.metadata = readMetadata(image, bytes);
   original.profile = blobOf(image, VIPS_META_ICC_NAME);
-  if (!describes(original.profile, original.model)) original.profile.clear();
+  if (!describes(original.profile, original.model)) original.profile = impliedProfile(original, bytes);
   const bool statesBits = image.get_typeof(VIPS_META_BITS_PER_SAMPLE) != 0;
   original.bits = statesBits ? std::max(8, image.get_int(VIPS_META_BITS_PER_SAMPLE)) : 8;
   const int orientation = vips_image_get_orientation(image.get_image());

@@ -1,23 +1,13 @@
 #pragma once
 
-#include <map>
 #include <opencv2/core.hpp>
 #include <string>
 
-#include "core/files.h"
+#include "imaging/photo/metadata.h"
 
 namespace restage {
 
 enum class ColourModel { grey, rgb, cmyk, lab };
-
-/// What a file says about its picture, colour aside.
-struct Metadata {
-  Bytes exif;
-  std::map<std::string, std::string> exifFields;  ///< The same, under libvips's names.
-  Bytes xmp;
-  Bytes iptc;
-  cv::Point2d pixelsPerMillimetre{72 / 25.4, 72 / 25.4};
-};
 
 /// A picture as its file holds it, turned upright.
 struct Original {

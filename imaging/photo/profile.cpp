@@ -33,14 +33,19 @@ Curve gammaCurve(double gamma) {
   return {cmsBuildGamma(nullptr, gamma), cmsFreeToneCurve};
 }
 
-Profile rgbProfile(const cmsCIExyYTRIPLE& primaries, double gamma) {
-  const Curve curve = gammaCurve(gamma);
+Curve srgbCurve() {
+  constexpr int linearNearBlack = 4;
+  constexpr std::array parameters{2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
+  return {cmsBuildParametricToneCurve(nullptr, linearNearBlack, parameters.data()), cmsFreeToneCurve};
+}
+
+Profile rgbProfile(const cmsCIExyYTRIPLE& primaries, const Curve& curve) {
   const std::array curves{curve.get(), curve.get(), curve.get()};
   return owned(cmsCreateRGBProfile(&d65, &primaries, curves.data()));
 }
 
 Profile linearSrgb() {
-  return rgbProfile({{0.64, 0.33, 1}, {0.30, 0.60, 1}, {0.15, 0.06, 1}}, 1);
+  return rgbProfile({{0.64, 0.33, 1}, {0.30, 0.60, 1}, {0.15, 0.06, 1}}, gammaCurve(1));
 }
 
 Profile profileOf(const Original& original) {
@@ -107,8 +112,26 @@ bool describes(const Bytes& profile, ColourModel model) {
   return own && transform(own, model, linearSrgb(), ColourModel::rgb);
 }
 
-Bytes srgbProfile() {
-  return bytesOf(owned(cmsCreate_sRGBProfile()));
+Bytes standardProfile(RgbSpace space) {
+  const auto described = [](const char* name, const cmsCIExyYTRIPLE& primaries, const Curve& curve) {
+    const Profile profile = rgbProfile(primaries, curve);
+    const std::shared_ptr<cmsMLU> text(cmsMLUalloc(nullptr, 1), cmsMLUfree);
+    cmsMLUsetASCII(text.get(), "en", "US", name);
+    cmsWriteTag(profile.get(), cmsSigProfileDescriptionTag, text.get());
+    return bytesOf(profile);
+  };
+  switch (space) {
+    case RgbSpace::adobeRgb:
+      return described("Compatible with Adobe RGB (1998)",
+                       {{0.64, 0.33, 1}, {0.21, 0.71, 1}, {0.15, 0.06, 1}}, gammaCurve(563.0 / 256));
+    case RgbSpace::displayP3:
+      return described("Display P3", {{0.68, 0.32, 1}, {0.265, 0.69, 1}, {0.15, 0.06, 1}}, srgbCurve());
+    case RgbSpace::rec2020:
+      return described("Rec. 2020 primaries", {{0.708, 0.292, 1}, {0.17, 0.797, 1}, {0.131, 0.046, 1}},
+                       srgbCurve());
+    default:
+      return bytesOf(owned(cmsCreate_sRGBProfile()));
+  }
 }
 
 std::optional<Shaper> shaperOf(const Original& original) {
@@ -156,12 +179,32 @@ cv::Mat3f ProfileTransform::toLinear(const cv::Mat& own) const {
   return linear;
 }
 
-cv::Mat ProfileTransform::fromLinear(const cv::Mat3f& linear) const {
+cv::Mat ProfileTransform::roughlyFromLinear(const cv::Mat3f& linear) const {
   CV_Assert(backward_ && linear.isContinuous());
   cv::Mat own(linear.size(), CV_32FC(colours_));
   cmsDoTransform(backward_.get(), linear.data, own.data, linear.total());
   cv::divide(own, units_, own);
   return own;
+}
+
+// A profile's two tables are only roughly each other's inverse, which would show as a seam round a patch.
+// Aiming off by what the last try missed closes the gap.
+cv::Mat ProfileTransform::fromLinear(const cv::Mat3f& linear) const {
+  constexpr int mostTries = 4;
+  constexpr float unseen = 2e-4F;
+  cv::Mat best(linear.size(), CV_32FC(colours_));
+  cv::Mat1f leastMiss(linear.size(), INFINITY);
+  cv::Mat3f aim = linear.clone();
+  for (int i = 0; i < mostTries && cv::hasNonZero(leastMiss > unseen); ++i) {
+    const cv::Mat own = roughlyFromLinear(aim);
+    const cv::Mat3f error = linear - toLinear(own);
+    cv::Mat1f miss;
+    cv::transform(cv::abs(error), miss, cv::Matx13f::ones());
+    own.copyTo(best, i == 0 ? cv::Mat() : cv::Mat(miss < leastMiss));
+    miss.copyTo(leastMiss, miss < leastMiss);
+    aim += error;
+  }
+  return best;
 }
 
 }  // namespace restage

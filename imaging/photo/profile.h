@@ -12,7 +12,9 @@ namespace restage {
 /// Whether `profile` is sound and is one for `model`.
 bool describes(const Bytes& profile, ColourModel model);
 
-Bytes srgbProfile();
+enum class RgbSpace { srgb, adobeRgb, displayP3, rec2020 };
+
+Bytes standardProfile(RgbSpace space);
 
 /// A colour space that is a curve for each channel and then a matrix, as nearly every photo's is.
 struct Shaper {
@@ -29,10 +31,15 @@ class ProfileTransform {
  public:
   explicit ProfileTransform(const Original& original);
 
+  /// Some profiles, such as those of scanners, lead only from the device. fromLinear needs the way back.
+  bool isReversible() const { return backward_ != nullptr; }
+
   cv::Mat3f toLinear(const cv::Mat& own) const;
   cv::Mat fromLinear(const cv::Mat3f& linear) const;
 
  private:
+  cv::Mat roughlyFromLinear(const cv::Mat3f& linear) const;
+
   std::shared_ptr<void> forward_, backward_;
   cv::Scalar units_;  ///< lcms2's value for each channel's full scale.
   int colours_;
