@@ -1,0 +1,142 @@
+#include <poll.h>
+#include <sys/inotify.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "tests/app/program.h"
+
+namespace restage {
+namespace {
+
+namespace fs = std::filesystem;
+
+class BadInput : public Program {
+ protected:
+  BadInput() { writeFile({folder / "out.png", {'o', 'l', 'd'}}); }
+
+  void expectRefusal(const std::string& arguments, const std::string& cause) {
+    SCOPED_TRACE(arguments);
+    const auto before = contents();
+    const Outcome outcome = run(arguments);
+    EXPECT_GT(outcome.status, 0);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_EQ(linesIn(outcome.err), 1);
+    EXPECT_THAT(outcome.err, testing::HasSubstr(cause));
+    EXPECT_TRUE(contents() == before);
+  }
+
+  const std::string move = "move photo.png --mask mask.png ";
+};
+
+TEST_F(BadInput, Files) {
+  Bytes cut = readFile(folder / "photo.png");
+  cut.resize(cut.size() / 2);
+  writeFile({folder / "cut.png", cut});
+  writeFile({folder / "empty.jpg", {}});
+  writeMask(folder / "black.png", {}, size);
+  writeMask(folder / "small.png", {{}, cv::Mat1b(9, 9, 255)}, {9, 9});
+  ASSERT_EQ(mkfifo((folder / "pipe.png").c_str(), S_IRWXU), 0);
+  expectRefusal("analyze cut.png", "cut short");
+  expectRefusal("select empty.jpg --point 1,1 -o out.png", "is empty");
+  expectRefusal("analyze pipe.png", "not an ordinary file");
+  expectRefusal("analyze \"no\nsuch 写真.jpg\"", "no\\nsuch 写真.jpg");
+  expectRefusal("remove photo.png --mask black.png -o out.png", "\"black.png\" is empty");
+  expectRefusal("analyze photo.png --mask mask.png --mask small.png", "9x9");
+}
+
+TEST_F(BadInput, Numbers) {
+  for (const std::string by : {"nan,0", "0,-inf", "1e999,0", "1e9,0", "5", "1,2,3", "1,", "1,2px", "\"\""}) {
+    expectRefusal(move + "-o out.png --by " + by, "--by");
+  }
+  for (const std::string scale : {"0", "-1", "NaN"})
+    expectRefusal(move + "-o out.png --scale " + scale, "--scale");
+  expectRefusal("select photo.png --point 201,5 -o out.png", "outside the photo");
+  expectRefusal("remove photo.png --point 5,5 --not -3,5 -o out.png", "outside the photo");
+  expectRefusal("select photo.png --rect 300,0,400,50 -o out.png", "outside the photo");
+  expectRefusal("select photo.png --rect 5,5,5,50 -o out.png", "rectangle is empty");
+}
+
+TEST_F(BadInput, Usage) {
+  expectRefusal(move, "--output");
+  expectRefusal(move + "-o \"\"", "empty");
+  expectRefusal(move + "-o out.png --point 5,5", "excludes");
+  expectRefusal(move + "-o out.png --engine klein", "klein");
+  expectRefusal(move + "-o out.png \"--a\nb\"", "--a\\nb");
+  expectRefusal("remove photo.png -o out.png", "--mask");
+  expectRefusal("select photo.png --not 5,5 -o out.png", "--point");
+  expectRefusal("mvoe photo.png", "not a verb");
+  expectRefusal("models get sam9", "sam9");
+  expectRefusal("photo.png", "display");
+}
+
+TEST_F(BadInput, AMissingModel) {
+  expectRefusal("select photo.png --point 125,100 -o out.png", "selection model");
+  expectRefusal("move photo.png --point 125,100 --by 5,5 -o out.png", "selection model");
+}
+
+TEST_F(BadInput, AnOutputThatIsAnotherFile) {
+  fs::create_symlink("photo.png", folder / "soft.png");
+  fs::create_hard_link(folder / "mask.png", folder / "hard.tif");
+  fs::create_directory_symlink(".", folder / "here");
+  fs::create_symlink("new.png", folder / "ahead.png");
+  for (const std::string output : {"./photo.png", "soft.png", "hard.tif", "here/here/mask.png"}) {
+    expectRefusal(move + "-o " + output, "also an input");
+  }
+  expectRefusal(move + "-o out.png --region-out mask.png", "also an input");
+  expectRefusal("select photo.png --point 5,5 -o soft.png", "also an input");
+  expectRefusal("analyze photo.png --mask mask.png --depth-out hard.tif", "also an input");
+  expectRefusal(move + "-o here/new.png --region-out ahead.png", "same file");
+}
+
+TEST_F(BadInput, AnOutputThatCannotBeWritten) {
+  fs::create_directory(folder / "folder.png");
+  expectRefusal(move + "-o folder.png", "folder");
+  expectRefusal(move + "-o absent/out.png", "folder does not exist");
+  expectRefusal(move + "-o photo.png/out.png", "Not a directory");
+  expectRefusal(move + "-o " + std::string(300, 'a') + ".png", "too long");
+  expectRefusal(move + "-o out.gif", ".png");
+  expectRefusal(move + "-o out.png --region-out absent/region.png", "absent/region.png");
+  if (geteuid() != 0) {
+    fs::permissions(folder / "folder.png", fs::perms::owner_write, fs::perm_options::remove);
+    expectRefusal(move + "-o folder.png/out.png", "Permission denied");
+  }
+}
+
+TEST_F(BadInput, ADiskThatFillsUp) {
+  process.setChildProcessModifier([] {
+    const rlimit limit{4000, 4000};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  });
+  expectRefusal(move + "--by 9,0 -o out.png --region-out region.png", "Cannot write \"out.png\"");
+}
+
+TEST_F(BadInput, CtrlCLeavesNoTemporaryFile) {
+  Photo::fromSrgb(noise({1200, 1000}, CV_16UC3)).save(folder / "photo.png", {});
+  writeMask(folder / "mask.png", {{}, cv::Mat1b(9, 9, 255)}, {1200, 1000});
+  process.setChildProcessModifier([] { std::signal(SIGINT, SIG_DFL); });
+  const auto before = contents();
+  // The first hidden file tries the folder, and the second is the output.
+  for (const int hiddenFiles : {1, 2}) {
+    pollfd watch{inotify_init1(IN_CLOEXEC), POLLIN, 0};
+    inotify_add_watch(watch.fd, folder.path().c_str(), IN_CREATE);
+    start(move + "-o out.png");
+    for (int seen = 0; seen < hiddenFiles && poll(&watch, 1, 60'000) > 0; ++seen) {
+      std::array<char, sizeof(inotify_event) + 32> event{};  // Room for just one.
+      ASSERT_GT(read(watch.fd, event.data(), event.size()), 0);
+    }
+    kill(static_cast<pid_t>(process.processId()), SIGINT);
+    close(watch.fd);
+    finish();
+    EXPECT_EQ(contents().size(), before.size());
+    // The signal may come too late to stop the write, which must then be whole.
+    if (contents() != before) {
+      EXPECT_EQ(difference(samplesIn("out.png"), samplesIn("photo.png")), 0);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace restage
