@@ -9,6 +9,11 @@ using testing::HasSubstr;
 
 class Verbs : public Program {
  protected:
+  testing::AssertionResult succeeds(const std::string& arguments) {
+    const Outcome outcome = run(arguments);
+    return testing::AssertionResult(outcome.status == 0) << outcome.err;
+  }
+
   cv::Rect redIn(const std::string& name) const {
     cv::Mat red;
     cv::inRange(samplesIn(name), cv::Scalar(40000, 0, 0), cv::Scalar(65535, 20000, 20000), red);
@@ -32,7 +37,7 @@ TEST_F(Verbs, MoveWorksWithoutModelsAndChangesOnlyItsRegion) {
 }
 
 TEST_F(Verbs, ScaleKeepsTheFootInPlace) {
-  ASSERT_EQ(run("move photo.png --mask mask.png --scale 1.5 -o out.png").status, 0);
+  ASSERT_TRUE(succeeds("move photo.png --mask mask.png --scale 1.5 -o out.png"));
   EXPECT_NEAR(redIn("out.png").height, 1.5 * block.height, 4);
   EXPECT_NEAR(redIn("out.png").br().y, block.br().y, 6);
 }
@@ -45,8 +50,8 @@ TEST_F(Verbs, AMoveByNothingChangesNothing) {
 }
 
 TEST_F(Verbs, RemoveGivesTheSameFileEveryTime) {
-  ASSERT_EQ(run("remove photo.png --mask mask.png -o a.png --seed 1").status, 0);
-  ASSERT_EQ(run("remove photo.png --mask mask.png -o b.png --seed 2").status, 0);
+  ASSERT_TRUE(succeeds("remove photo.png --mask mask.png -o a.png --seed 1"));
+  ASSERT_TRUE(succeeds("remove photo.png --mask mask.png -o b.png --seed 2"));
   EXPECT_TRUE(redIn("a.png").empty());
   EXPECT_EQ(readFile(folder / "a.png"), readFile(folder / "b.png"));
 }
@@ -64,7 +69,7 @@ TEST_F(Verbs, AnOutputIsWrittenThroughItsLinkAndKeepsItsPermissions) {
   writeFile({folder / "old.png", {1}});
   std::filesystem::permissions(folder / "old.png", perms::owner_read | perms::owner_write);
   std::filesystem::create_symlink("old.png", folder / "link.png");
-  ASSERT_EQ(run("move photo.png --mask mask.png -o link.png").status, 0);
+  ASSERT_TRUE(succeeds("move photo.png --mask mask.png -o link.png"));
   EXPECT_EQ(redIn("old.png"), block);
   EXPECT_EQ(std::filesystem::status(folder / "old.png").permissions(),
             perms::owner_read | perms::owner_write);
@@ -88,9 +93,9 @@ TEST_F(Verbs, AClickSelectsAndMovesTheObject) {
   environment = QProcessEnvironment::systemEnvironment();
   if (run("models list").out.find("absent") != std::string::npos)
     GTEST_SKIP() << "the models are not installed";
-  ASSERT_EQ(run("select photo.png --point 125,100.5 --not 20,20 -o found.png").status, 0);
+  ASSERT_TRUE(succeeds("select photo.png --point 125,100.5 --not 20,20 -o found.png"));
   EXPECT_LT(cv::countNonZero((samplesIn("found.png") > 127) != samplesIn("mask.png")), block.area() / 20);
-  ASSERT_EQ(run("move photo.png --point 125,100 --by -60,0 -o out.png").status, 0);
+  ASSERT_TRUE(succeeds("move photo.png --point 125,100 --by -60,0 -o out.png"));
   EXPECT_NEAR(redIn("out.png").x, block.x - 60, 10);
 }
 
