@@ -89,14 +89,14 @@ TEST_F(Verbs, AnalyzePrintsABoxForEachMask) {
   EXPECT_EQ(samplesIn("depth.tif").type(), CV_32F);
 }
 
-TEST_F(Verbs, AClickSelectsAndMovesTheObject) {
+TEST_F(Verbs, AClickSelectsAndRemovesTheObject) {
   environment = QProcessEnvironment::systemEnvironment();
   if (run("models list").out.find("absent") != std::string::npos)
     GTEST_SKIP() << "the models are not installed";
   ASSERT_TRUE(succeeds("select photo.png --point 125,100.5 --not 20,20 -o found.png"));
   EXPECT_LT(cv::countNonZero((samplesIn("found.png") > 127) != samplesIn("mask.png")), block.area() / 20);
-  ASSERT_TRUE(succeeds("move photo.png --point 125,100 --by -60,0 -o out.png"));
-  EXPECT_NEAR(redIn("out.png").x, block.x - 60, 10);
+  ASSERT_TRUE(succeeds("remove photo.png --point 125,100 -o out.png"));
+  EXPECT_TRUE(redIn("out.png").empty());
 }
 
 TEST_F(Verbs, ModelsAreListedAndChecked) {
