@@ -18,6 +18,8 @@ struct Box {
   /// The centre of the bottom face.
   Vec3 foot() const { return center - axes.col(1) * (size.y() / 2); }
   std::array<Vec3, 8> corners() const;
+
+  bool operator==(const Box&) const = default;
 };
 
 /// An object's place and shape in its space.

@@ -93,7 +93,7 @@ Surfaces surfacesBehind(const Space& space, const cv::Mat1b& hidden, const std::
 
   view.gap |= spillOf(view);
 
- cv::Mat1b behind = frontmostPlanes(view, camera);
+  cv::Mat1b behind = frontmostPlanes(view, camera);
   const cv::Mat1f clutter = shareOf(view.surfaces.labels == Surfaces::clutter, ~view.gap);
   behind.setTo(Surfaces::clutter, resized(clutter, camera.size) > clutterShare);
 

@@ -15,8 +15,8 @@ constexpr double leastShare = 0.025;  // of the frame, for a plane
 constexpr double leastPieceShare = 0.004;
 constexpr double depthTolerance = 0.04;  // relative
 constexpr double leastCosine = 0.88;     // between a plane's normal and that of a point on it
-constexpr double bendCosine = 0.92;  // between two parts of one plane
-constexpr int leastContact = 30;  // in pixels, between the same
+constexpr double bendCosine = 0.92;      // between two parts of one plane
+constexpr int leastContact = 30;         // in pixels, between the same
 constexpr int creaseWidth = 4;           // pixels over which estimated depth rounds off a corner
 
 /// A plane as the vector whose product with a ray is the inverse depth along it, which makes fits linear.

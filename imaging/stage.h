@@ -14,6 +14,8 @@ namespace restage {
 struct Frame {
   LinearImage image;
   cv::Mat1b region;  ///< Non-zero where pixels may differ from the original's.
+  /// Non-zero on surfaces that the photo never saw, which a turn or an orbit shows. May be empty.
+  cv::Mat1b invented;
 };
 
 struct StageParts;

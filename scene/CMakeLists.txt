@@ -1,1 +1,1 @@
-restage_module(PUBLIC restage_core PRIVATE opencv_imgproc)
+restage_module(PUBLIC restage_core restage_geometry PRIVATE opencv_imgproc)

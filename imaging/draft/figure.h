@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "imaging/draft/placement.h"
 #include "imaging/draft/view.h"
 #include "imaging/photo.h"
+#include "scene/placement.h"
 
 namespace restage {
 

@@ -26,7 +26,8 @@ at::Tensor attendByProducts(const at::Tensor& queries, const at::Tensor& keys, c
 
 }  // namespace
 
-at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values, int64_t heads) {
+at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values,
+                  int64_t heads) {
   const auto split = [heads](const at::Tensor& x) { return x.unflatten(2, {heads, -1}).transpose(1, 2); };
   const auto join = [](const at::Tensor& x) { return x.transpose(1, 2).flatten(2); };
   if (!queries.is_cpu() || queries.scalar_type() != at::kBFloat16) {

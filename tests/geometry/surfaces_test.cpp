@@ -87,7 +87,8 @@ TEST(Surfaces, AnyDepthGivesValidSurfaces) {
     space.camera = camera.resizedTo(size);
     space.depth = resized(rough, size);
     cv::Mat1b hidden(size, 0);
-    cv::circle(hidden, {random.uniform(0, 120), random.uniform(0, 120)}, random.uniform(0, 150), 1, cv::FILLED);
+    cv::circle(hidden, {random.uniform(0, 120), random.uniform(0, 120)}, random.uniform(0, 150), 1,
+               cv::FILLED);
     const Surfaces surfaces = surfacesBehind(space, hidden, trial % 4 ? std::optional(ground) : std::nullopt);
     ASSERT_EQ(surfaces.labels.size(), size);
     ASSERT_TRUE(cv::checkRange(surfaces.depth, true, nullptr, 1e-3, 1e3)) << trial;

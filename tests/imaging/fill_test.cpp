@@ -33,8 +33,13 @@ LinearImage grainy(const cv::Size& size, double level) {
 FillTask taskFor(const LinearImage& truth, double share = 0.3) {
   const cv::Size size = truth.size();
   const cv::Point2d centre(size.width / 2., size.height / 2.);
-  FillTask task{truth.clone(), cv::Mat1b(size, 0), cv::Mat1b(size, 0), cv::Mat1b(size, 0),
-                cv::Mat1b(size, Surfaces::clutter), {}, {size, 1. * size.width, centre}};
+  FillTask task{truth.clone(),
+                cv::Mat1b(size, 0),
+                cv::Mat1b(size, 0),
+                cv::Mat1b(size, 0),
+                cv::Mat1b(size, Surfaces::clutter),
+                {},
+                {size, 1. * size.width, centre}};
   cv::ellipse(task.hole, cv::RotatedRect(centre, cv::Size2d(size) * share, 0), 255, cv::FILLED);
   task.image.setTo(cv::Scalar(1, 0, 1, 1), task.hole);
   return task;
@@ -133,7 +138,8 @@ TEST(Fill, CopiesNoClutterIntoAPlane) {
   FillTask task = taskFor(grainy(usualSize, 0.4));
   task.planes = {{-Vec3::UnitZ(), 1}};
   task.labels = 0;
-  for (const cv::Point& place : {cv::Point(50, 120), cv::Point(270, 120), cv::Point(160, 40), cv::Point(160, 200)}) {
+  for (const cv::Point& place :
+       {cv::Point(50, 120), cv::Point(270, 120), cv::Point(160, 40), cv::Point(160, 200)}) {
     cv::circle(task.image, place, 14, cv::Scalar(0.5, 0.3, 0.3, 1), cv::FILLED);
     cv::circle(task.labels, place, 12, Surfaces::clutter, cv::FILLED);
   }

@@ -16,7 +16,8 @@ std::filesystem::path folderOf(const std::string& model) {
 }
 
 const nlohmann::json& references() {
-  static const auto json = nlohmann::json::parse(std::ifstream(RESTAGE_SOURCE_DIR "/tests/inference/references.json"));
+  static const auto json =
+      nlohmann::json::parse(std::ifstream(RESTAGE_SOURCE_DIR "/tests/inference/references.json"));
   return json;
 }
 
@@ -83,7 +84,8 @@ TEST_P(AgainstTransformers, Sam) {
   for (const auto& reference : references()["sam"]) {
     std::vector<Sam::Point> points;
     for (const auto& point : reference["points"]) points.push_back({point[0], point[1], point[2]});
-    const auto proposals = sam.propose(*encoding, points, reference["earlier"] ? earlierMask() : std::vector<float>());
+    const auto proposals =
+        sam.propose(*encoding, points, reference["earlier"] ? earlierMask() : std::vector<float>());
     ASSERT_EQ(proposals.size(), reference["logits"].size());
     for (size_t i = 0; i < proposals.size(); ++i) {
       worst = std::max(worst, relativeError(proposals[i].logits, reference["logits"][i]));

@@ -1,6 +1,7 @@
-#include "imaging/draft/placement.h"
+#include "scene/placement.h"
 
 #include <algorithm>
+#include <numbers>
 
 namespace restage {
 namespace {
@@ -32,20 +33,54 @@ Plane slidingPlane(const Solid& solid, const Vec3& point) {
   return distance > 1e-6 ? Plane{normal, distance} : Plane{-Vec3::UnitZ(), point.z()};
 }
 
-}  // namespace
+Eigen::Matrix3d shapeOf(const Box& box, const Pose& pose) {
+  const auto about = [](double degrees, const Vec3& axis) {
+    return Eigen::AngleAxisd(degrees * std::numbers::pi / 180, axis).toRotationMatrix();
+  };
+  if (pose.turn == 0 && pose.tilt == 0 && pose.roll == 0 && pose.stretch == Vec3::Ones())
+    return Eigen::Matrix3d::Identity();
+  return box.axes * about(pose.turn, Vec3::UnitY()) * about(pose.tilt, Vec3::UnitX()) *
+         about(pose.roll, Vec3::UnitZ()) * pose.stretch.asDiagonal() * box.axes.transpose();
+}
 
-Placement place(const Camera& camera, const Solid& solid, const Pose& pose) {
+/// Where the foot slides to, before it is lifted or pushed away.
+Vec3 slidFoot(const Camera& camera, const Solid& solid, const Pose& pose) {
   const Vec3 foot = solid.box.foot();
   const double near = std::min(foot.z(), nearest * foot.z() + pose.scale * reachOf(solid.box));
-  const Vec3 to = pointWithin(camera, slidingPlane(solid, foot), camera.project(foot) + pose.by, near,
-                              farthest * foot.z());
-  return {foot, to, pose.scale};
+  return pointWithin(camera, slidingPlane(solid, foot), camera.project(foot) + pose.by, near,
+                     farthest * foot.z());
+}
+
+}  // namespace
+
+Box Placement::apply(const Box& box) const {
+  const Eigen::Matrix3d edges = scale * shape * box.axes;
+  return {apply(box.center), box.size.cwiseProduct(edges.colwise().norm().transpose()),
+          edges.colwise().normalized()};
+}
+
+Placement place(const Camera& camera, const Solid& solid, const Pose& pose) {
+  const Box& box = solid.box;
+  Placement placement{box.foot(), slidFoot(camera, solid, pose), pose.scale, shapeOf(box, pose)};
+  const double closest = std::min(placement.to.z(), nearest * box.foot().z());
+  placement.to *= std::max(placement.to.z() + pose.depth, closest) / placement.to.z();
+
+  // A tilted box rests on its lowest corner.
+  const Vec3 up = box.axes.col(1);
+  double sunk = 0;
+  if (pose.tilt != 0 || pose.roll != 0) {
+    for (const Vec3& corner : box.corners())
+      sunk = std::max(sunk, up.dot(placement.to - placement.apply(corner)));
+  }
+  placement.to += up * (pose.lift + sunk);
+  placement.to.z() = std::max(placement.to.z(), closest);
+  return placement;
 }
 
 Pose pulled(const Camera& camera, const Solid& solid, const Pose& pose, const Vec3& grabbed,
             const cv::Point2d& shift) {
   if (shift == cv::Point2d()) return pose;
-  const Placement start = place(camera, solid, pose);
+  const Placement start{solid.box.foot(), slidFoot(camera, solid, pose)};
   // A point near eye level hardly moves in the picture however far the object slides, so pull a lower one.
   const Plane ground = slidingPlane(solid, start.to);
   const Vec3 handle = grabbed - ground.normal * std::max(0.0, ground.heightOf(grabbed) - ground.distance / 2);
@@ -56,7 +91,7 @@ Pose pulled(const Camera& camera, const Solid& solid, const Pose& pose, const Ve
 
   Pose result = pose;
   result.by = camera.project(foot) - camera.project(start.from);
-  result.by = camera.project(place(camera, solid, result).to) - camera.project(start.from);
+  result.by = camera.project(slidFoot(camera, solid, result)) - camera.project(start.from);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "geometry/solid.h"
+#include <Eigen/Geometry>
+
 #include "scene/edit.h"
 
 namespace restage {
@@ -10,11 +11,17 @@ struct Placement {
   Vec3 from;  ///< Its foot in the photo.
   Vec3 to;    ///< Its foot at the pose.
   double scale = 1;
+  Eigen::Matrix3d shape = Eigen::Matrix3d::Identity();  ///< Turn, tilt, roll and stretch, about the foot.
 
-  Vec3 apply(const Vec3& point) const { return to + scale * (point - from); }
-  Vec3 undo(const Vec3& point) const { return from + (point - to) / scale; }
+  Vec3 apply(const Vec3& point) const { return to + scale * (shape * (point - from)); }
+  Vec3 undo(const Vec3& point) const { return from + shape.inverse() * (point - to) / scale; }
+  Box apply(const Box& box) const;
   /// How many times larger it looks.
   double magnification() const { return scale * from.z() / to.z(); }
+  /// The same for a camera that has moved.
+  Placement seenFrom(const Eigen::Isometry3d& viewFromPhoto) const {
+    return {from, viewFromPhoto * to, scale, viewFromPhoto.linear() * shape};
+  }
 };
 
 /// Slides `solid` along its support, or parallel to the picture if it has none. A pose that would take it to
