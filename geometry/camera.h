@@ -53,6 +53,9 @@ struct Camera {
   }
 };
 
+/// Columns for right, the unit vector `up`, and toward the camera: level, and squared to the picture.
+Eigen::Matrix3d levelAxes(const Vec3& up);
+
 /// 1/z of `plane` at each pixel; negative past its horizon.
 cv::Mat1f inverseDepthOf(const Plane& plane, const Camera& camera);
 

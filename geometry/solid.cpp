@@ -13,8 +13,13 @@ std::array<Vec3, 8> Box::corners() const {
   return all;
 }
 
-Solid fitSolid(const Space& space, const Mask& matte) {
+Solid fitSolid(const Space& space, const Mask& matte, const std::optional<Box>& given) {
   const Closeup closeup = closeupOf(space, matte);
+  if (given) {
+    const Plane base{given->axes.col(1), -given->axes.col(1).dot(given->foot())};
+    return {base.distance > 0 ? std::optional(base) : std::nullopt, *given, closeup.bounds,
+            1 / inverseDepthOf(*given, closeup.camera)};
+  }
   // An assumed space has the floor or the wall where the object is, which says nothing of its shape.
   const cv::Mat1f own = space.measured ? ownInverseDepth(closeup)
                                        : cv::Mat1f(uprightCard(closeup) * closeup.inverse(closeup.lowest));

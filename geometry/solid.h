@@ -32,7 +32,8 @@ struct Solid {
   cv::Mat1f relief;
 };
 
-/// Fits the object that the non-empty `matte` covers.
-Solid fitSolid(const Space& space, const Mask& matte);
+/// Fits the object that the non-empty `matte` covers. Where the artist has `given` a box, the object stands
+/// on that box's bottom face and lies within it.
+Solid fitSolid(const Space& space, const Mask& matte, const std::optional<Box>& given = std::nullopt);
 
 }  // namespace restage

@@ -1,6 +1,5 @@
 #include "geometry/space.h"
 
-#include <Eigen/Geometry>
 #include <cmath>
 
 #include "core/raster.h"
@@ -41,8 +40,7 @@ View solveView(ViewClues& clues, const Job& job) {
 }
 
 cv::Mat1f assumedInverseDepth(const Space& space) {
-  const Vec3 right = (Vec3::UnitX() - space.up * space.up.x()).normalized();
-  const Plane wall{right.cross(space.up), assumedWallDepth};
+  const Plane wall{levelAxes(space.up).col(2), assumedWallDepth};
   return cv::max(inverseDepthOf(*space.floor, space.depthCamera()),
                  inverseDepthOf(wall, space.depthCamera()));
 }

@@ -36,8 +36,7 @@ Reach reachOf(const Box& box, const Camera& camera) {
 }
 
 Eigen::Matrix3d axesFor(const Vec3& up, double yaw) {
-  const Vec3 right = Eigen::AngleAxisd(yaw, up) * (Vec3::UnitX() - up * up.x()).normalized();
-  return (Eigen::Matrix3d() << right, up, right.cross(up)).finished();
+  return Eigen::AngleAxisd(yaw, up) * levelAxes(up);
 }
 
 /// The same box, with the level axis that points most to the right as its width.
