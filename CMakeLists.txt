@@ -15,5 +15,7 @@ foreach(folder core geometry scene imaging inference pipeline document viewport 
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(benchmarks)
+
 enable_testing()
 add_subdirectory(tests)

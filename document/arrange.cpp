@@ -16,6 +16,11 @@ void commitEach(Document& document, const QString& name, Change change,
   document.commit(name, std::move(composition), merge);
 }
 
+bool coversNothing(const Document& document, const Object& object) {
+  return document.preview().shape(object.id).blank() ||
+         (object.marking->clicked() && document.workshop().perception().selectorFailed());
+}
+
 }  // namespace
 
 void nudge(Document& document, const cv::Point2d& pixels) {
@@ -56,7 +61,7 @@ void removeSelected(Document& document) {
   Composition composition = before;
   composition.changeSelected([](Object& object) { object.removed = true; });
   composition.forget([&](const Object& object) {
-    return before.selected(object.id) && (object.copy || document.preview().shape(object.id).blank());
+    return before.selected(object.id) && (object.copy || coversNothing(document, object));
   });
   composition.selection.clear();
   document.commit(Document::tr("Remove"), std::move(composition));

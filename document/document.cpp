@@ -30,6 +30,8 @@ Document::Document() {
 
 Document::~Document() {
   Workshop::retire(std::move(workshop_));
+  // A download needs the application in order to stop, so no job may outlive the document.
+  QThreadPool::globalInstance()->waitForDone();
 }
 
 void Document::open(const Source& source) {
@@ -109,7 +111,9 @@ void Document::cancel() {
     opening_.cancel();
     refresh();
   } else if (workshop_) {
+    const bool exporting = workshop_->exporting();
     workshop_->cancel();
+    if (exporting) Q_EMIT failed(tr("Not exported: it was cancelled."));
   }
 }
 

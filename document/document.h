@@ -43,7 +43,7 @@ class Document : public QObject {
   void select(std::vector<int> ids);
   QUndoStack& history() { return history_; }
 
-  /// Ends in `exported` or `failed`, unless cancelled. Refuses the open photo's own file.
+  /// Ends in `exported` or `failed`; a cancel is a failure too. Refuses the open photo's own file.
   void exportTo(const std::filesystem::path& path);
   bool hasUnexportedEdits() const;
 

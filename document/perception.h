@@ -1,7 +1,7 @@
 #pragma once
 
+#include "document/composition.h"
 #include "document/lane.h"
-#include "pipeline/selector.h"
 
 namespace restage {
 
@@ -24,6 +24,7 @@ class Perception : public QObject {
   const std::shared_ptr<const Space>& space() const { return space_; }
   /// One line on the model that could not be had; empty if there is none.
   QString missing() const { return selectorMissing_.isEmpty() ? depthMissing_ : selectorMissing_; }
+  bool canAnswer(const Marking& marking) const { return selector_ || !marking.clicked(); }
   bool selectorFailed() const { return selecting_ == Step::failed; }
   bool interrupted() const { return selecting_ == Step::cancelled || measuring_ == Step::cancelled; }
   const Lane& lane() const { return lane_; }

@@ -78,6 +78,13 @@ std::optional<int> Preview::pick(const cv::Point2d& pixel) const {
   return stage_ ? stage_->pick(edit_, pixel) : std::nullopt;
 }
 
+std::optional<int> Preview::vacated(const cv::Point2d& pixel) const {
+  for (const auto& [id, entry] : entries_) {
+    if (!entry.object.copy && !entry.object.atHome() && entry.shape.outline.contains(toQt(pixel))) return id;
+  }
+  return std::nullopt;
+}
+
 Pose Preview::dragged(const Object& object, const cv::Point2d& from, const cv::Point2d& to) const {
   if (from == to) return object.pose;
   if (const Item* known = item(object.id)) return stage_->dragged(object.item(known->matte), from, to);

@@ -35,6 +35,8 @@ class Preview {
 
   /// The frontmost object at `pixel`.
   std::optional<int> pick(const cv::Point2d& pixel) const;
+  /// The object that has been moved or removed from `pixel`.
+  std::optional<int> vacated(const cv::Point2d& pixel) const;
   /// The pose of `object` after the point `from` of it is dragged to `to`.
   Pose dragged(const Object& object, const cv::Point2d& from, const cv::Point2d& to) const;
 

@@ -28,6 +28,19 @@ QPainterPath traced(const cv::Mat1b& coverage, const cv::Rect& area) {
   return pathOf(polygons);
 }
 
+/// `mask` after all of `strokes`, copied once however many they are.
+Mask brushed(const Mask& mask, const std::vector<Stroke>& strokes, const cv::Rect& frame, const Job& job) {
+  cv::Rect area = mask.bounds();
+  for (const Stroke& stroke : strokes) area |= boundsOf(stroke) & frame;
+  Mask result{area.tl(), mask.cut(area)};
+  if (result.empty()) return {};
+  for (const Stroke& stroke : strokes) {
+    job.check();
+    paint(result.pixels, area, stroke);
+  }
+  return trimmed(result);
+}
+
 QImage thumbnailOf(const Photo& photo, const Mask& matte) {
   const cv::Size size = fitted(matte.pixels.size(), thumbnailSide);
   cv::Mat4b pixels = toSrgb(photo.linear(matte.bounds(), size));
@@ -58,11 +71,7 @@ Shape matted(const ShapeRequest& request, const Job& job) {
   if (marking->clicked() && !shape.answer) {
     shape.answer = std::make_shared<const Mask>(selector->matte(marking->prompt, shape.space.get(), job));
   }
-  Mask mask = shape.answer ? *shape.answer : Mask();
-  for (const Stroke& stroke : marking->strokes) {
-    job.check();
-    mask = painted(mask, stroke, photo.size());
-  }
+  Mask mask = brushed(shape.answer ? *shape.answer : Mask(), marking->strokes, photo.frame(), job);
   if (!marking->clicked() && !mask.empty()) mask = trimmed(matteFromMask(photo, mask, job));
   if (mask.empty()) return shape;
   shape.outline = traced(mask.pixels, mask.bounds());

@@ -65,7 +65,7 @@ void Shapes::advance(Worker& worker, const std::vector<Object>& objects, Shape::
   worker.lane.cancel();
   const auto newestFirst = objects | std::views::reverse;
   const auto next = std::ranges::find_if(newestFirst, [&](const Object& object) {
-    return of(object).state == from && (perception_.selector() || !object.marking->clicked());
+    return of(object).state == from && perception_.canAnswer(*object.marking);
   });
   if (next == newestFirst.end()) return;
 

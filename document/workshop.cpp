@@ -97,7 +97,7 @@ void Workshop::advanceExport() {
   Composition wanted = export_->composition;
   for (const Object& object : export_->composition.objects) {
     if (shapes_.of(object).state == Shape::State::matted) continue;
-    if (perception_.selector() || !object.marking->clicked()) return;
+    if (perception_.canAnswer(*object.marking)) return;
     if (!object.atHome()) {
       abandonExport(tr("%1 was clicked, and the selection model is missing.").arg(object.name));
       return;

@@ -35,6 +35,8 @@ void addCompareButton(QToolBar& bar, Canvas& canvas) {
   action->setToolTip(QObject::tr("Hold to see the original (\\)"));
   QToolButton* button = addButton(bar, action, Qt::ToolButtonTextBesideIcon);
   button->setObjectName("compare");
+  action->setEnabled(false);
+  QObject::connect(&canvas.display(), &Display::rendered, action, [action] { action->setEnabled(true); });
   QObject::connect(button, &QToolButton::pressed, &canvas, [&canvas] { canvas.showOriginal(true); });
   QObject::connect(button, &QToolButton::released, &canvas, [&canvas] { canvas.showOriginal(false); });
 }

@@ -23,6 +23,13 @@ QString localFile(const QMimeData& data) {
   return local == urls.end() ? QString() : local->toLocalFile();
 }
 
+QFileDialog* makeDialog(QWidget& window, const QString& title, const QString& folder) {
+  auto* dialog = new QFileDialog(&window, title, folder);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setViewMode(QFileDialog::List);
+  return dialog;
+}
+
 QString filterOf(const ExportFormat& format) {
   QStringList patterns;
   for (const std::string& extension : format.extensions) patterns << '*' + QString::fromStdString(extension);
@@ -48,8 +55,7 @@ void offerFormats(QFileDialog& dialog, const std::string& extension) {
 }  // namespace
 
 void FileFlow::chooseOpen() {
-  auto* dialog = new QFileDialog(&window_, tr("Open a Photo"), folder());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  QFileDialog* dialog = makeDialog(window_, tr("Open a Photo"), folder());
   dialog->setFileMode(QFileDialog::ExistingFile);
   dialog->setNameFilters(
       {tr("Photos (*.jpg *.jpeg *.png *.tif *.tiff *.webp *.heic *.heif *.avif)"), tr("All files (*)")});
@@ -61,8 +67,7 @@ void FileFlow::chooseOpen() {
 }
 
 void FileFlow::chooseExport() {
-  auto* dialog = new QFileDialog(&window_, tr("Export"), exportFolder_.isEmpty() ? folder() : exportFolder_);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  QFileDialog* dialog = makeDialog(window_, tr("Export"), exportFolder_.isEmpty() ? folder() : exportFolder_);
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setLabelText(QFileDialog::Accept, tr("Export"));
   const std::string extension = document_.photo().defaultExtension();

@@ -26,9 +26,7 @@ QIcon tileOf(const QImage& thumbnail) {
   place.moveCenter(tile.rect().center());
   painter.drawImage(place, thumbnail);
   painter.end();
-  QIcon icon(tile);
-  icon.addPixmap(tile, QIcon::Selected);
-  return icon;
+  return tile;
 }
 
 }  // namespace
@@ -74,7 +72,7 @@ QString ObjectList::stateOf(const Object& object) const {
   const auto& shape = document_.preview().shape(object.id);
   if (shape.blank()) return tr("nothing marked");
   if (shape.state != restage::Shape::State::matted) {
-    const bool answerable = !object.marking->clicked() || document_.workshop().perception().selector();
+    const bool answerable = document_.workshop().perception().canAnswer(*object.marking);
     return answerable ? tr("finding edges…") : tr("waits for the model");
   }
   if (object.removed) return tr("removed");

@@ -2,9 +2,34 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QPainter>
+#include <QProxyStyle>
 
 namespace restage {
 namespace {
+
+/// Fusion greys a disabled icon, which leaves a grey one as it was, and tints a selected thumbnail.
+class Style : public QProxyStyle {
+ public:
+  Style() : QProxyStyle("Fusion") {}
+
+  QPixmap generatedIconPixmap(QIcon::Mode mode, const QPixmap& pixmap, const QStyleOption*) const override {
+    if (mode != QIcon::Disabled) return pixmap;
+    QPixmap faded = pixmap;
+    QPainter painter(&faded);
+    painter.setCompositionMode(QPainter::CompositionMode_DestinationIn);
+    painter.fillRect(faded.rect(), QColor(0, 0, 0, 90));
+    painter.end();
+    return faded;
+  }
+
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* data) const override {
+    // Alt belongs to the tools: letting go of it must not hand the keys to the menus.
+    if (hint == SH_MenuBar_AltKeyNavigation || hint == SH_DialogButtonBox_ButtonsHaveIcons) return 0;
+    return QProxyStyle::styleHint(hint, option, widget, data);
+  }
+};
 
 QPalette darkPalette() {
   const auto grey = [](int level) { return QColor(level, level, level); };
@@ -28,7 +53,7 @@ QPalette darkPalette() {
 }  // namespace
 
 void applyTheme() {
-  QApplication::setStyle("Fusion");
+  QApplication::setStyle(new Style);
   QApplication::setPalette(darkPalette());
   QApplication::setWindowIcon(icon("restage"));
   qApp->setStyleSheet("file:///:/style.qss");

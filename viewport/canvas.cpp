@@ -113,7 +113,8 @@ bool Canvas::event(QEvent* event) {
       refresh();
       return QWidget::event(event);
     case QEvent::FocusOut:
-      // The releases of held keys will go elsewhere.
+      // The releases of held keys and buttons will go elsewhere.
+      cancelGesture();
       panning_ = false;
       showOriginal(false);
       return QWidget::event(event);

@@ -3,7 +3,8 @@
 namespace restage {
 namespace {
 
-constexpr QColor accent(110, 180, 255);
+constexpr QColor accent(125, 195, 255);
+constexpr QColor veil(40, 140, 255, 48);
 constexpr QColor subtracting(240, 96, 96);
 constexpr QColor faint(255, 255, 255, 110);
 constexpr QColor shade(0, 0, 0, 150);
@@ -12,6 +13,13 @@ constexpr double markerRadius = 6;
 
 QColor colourOf(Overlay::Emphasis emphasis) {
   return emphasis == Overlay::Emphasis::strong ? accent : faint;
+}
+
+/// Qt cuts a path down before it fills one that reaches this far, which takes seconds on fur.
+bool fillable(const QPainterPath& path, const QTransform& widgetFromPath) {
+  constexpr double reach = 10'000;
+  return QRectF(-reach, -reach, 2 * reach, 2 * reach)
+      .contains(widgetFromPath.mapRect(path.controlPointRect()));
 }
 
 }  // namespace
@@ -23,6 +31,13 @@ Overlay::Overlay(QPainter& painter, const QTransform& widgetFromPhoto)
 
 void Overlay::outline(const QPainterPath& path, Emphasis emphasis) {
   trace(path, colourOf(emphasis));
+}
+
+void Overlay::highlight(const QPainterPath& path) {
+  if (!fillable(path, widgetFromPhoto_)) return;
+  painter_.setRenderHint(QPainter::Antialiasing, false);
+  painter_.fillPath(widgetFromPhoto_.map(path), veil);
+  painter_.setRenderHint(QPainter::Antialiasing);
 }
 
 void Overlay::frame(const QRectF& rect, Emphasis emphasis) {
@@ -59,6 +74,7 @@ void Overlay::brushTip(const QPointF& at, double radius) {
 
 void Overlay::cutOut(const QImage& photo, const cv::Size& frame, const QPainterPath& shape,
                      const QTransform& pose) {
+  if (!fillable(shape, pose * widgetFromPhoto_)) return;
   QBrush pixels(photo);
   pixels.setTransform(QTransform::fromTranslate(-0.5, -0.5)
                           .scale(static_cast<double>(frame.width) / photo.width(),

@@ -17,6 +17,8 @@ class Overlay {
   Overlay(QPainter& painter, const QTransform& widgetFromPhoto);
 
   void outline(const QPainterPath& path, Emphasis emphasis = Emphasis::strong);
+  /// A veil that makes plain which side of an outline is meant.
+  void highlight(const QPainterPath& path);
   void frame(const QRectF& rect, Emphasis emphasis = Emphasis::strong);
   void handle(const QPointF& at);
   /// A click that `adds` to an object or subtracts from it.

@@ -93,11 +93,13 @@ void BrushTool::keep(const Stroke& stroke) {
     document_.commit(QObject::tr("Paint Region"), std::move(composition));
     return;
   }
-  if (!composition.current()) composition.add(Marking());
-  const Object& object = *composition.current();
-  Marking marking = *object.marking;
-  // Clicks that no model can answer would hold the strokes back for good.
-  if (document_.workshop().perception().selectorFailed()) marking.prompt = {};
+  // Strokes on a click that no model has answered would be held back with it, perhaps for good.
+  const Object* object = composition.current();
+  if (!object || (!stroke.erases && !document_.workshop().perception().canAnswer(*object->marking))) {
+    composition.selection.clear();
+    composition.add(Marking());
+  }
+  Marking marking = *composition.current()->marking;
   marking.strokes.push_back(stroke);
   composition.remark(std::move(marking));
   document_.commit(stroke.erases ? QObject::tr("Erase Mask") : QObject::tr("Paint Mask"),

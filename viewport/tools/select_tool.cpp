@@ -31,6 +31,12 @@ cv::Point2d atHome(const Preview& preview, int id, const cv::Point2d& at) {
           home.y() + (at.y - posed.y()) * home.height() / posed.height()};
 }
 
+/// The model sees the original photo, so where an object has left, a click would mark it a second time.
+std::optional<int> knownAt(const Preview& preview, const cv::Point2d& pixel) {
+  const std::optional<int> shown = preview.pick(pixel);
+  return shown ? shown : preview.vacated(pixel);
+}
+
 class Rectangle : public Gesture {
  public:
   Rectangle(Photo photo, const cv::Point2d& from, std::function<void(const cv::Rect2d&)> done)
@@ -86,13 +92,13 @@ void SelectTool::click(const Pointer& pointer) {
   const bool selected = document_.composition().current() != nullptr;
   const bool besideSelection = pointer.holds(Qt::ControlModifier);
   const cv::Point2d at = clampedTo(document_.photo(), pointer.at);
-  if (!pointer.near(at, 1) && cv::norm(at - pointer.at) > 1) {
+  if (cv::norm(at - pointer.at) > std::max(1.0, pointer.unit)) {
     if (pointer.modifiers == Qt::NoModifier) document_.select({});
   } else if (subtracts(pointer) || (selected && pointer.holds(Qt::ShiftModifier))) {
     if (selected) refine(pointer, !subtracts(pointer));
   } else if (repeatsClick(pointer)) {
     cycle();
-  } else if (const std::optional<int> id = document_.preview().pick(at)) {
+  } else if (const std::optional<int> id = knownAt(document_.preview(), at)) {
     besideSelection ? toggleSelected(document_, *id) : document_.select({*id});
   } else {
     mark({{at}, {}, std::nullopt}, besideSelection);

@@ -168,9 +168,11 @@ Qt::CursorShape transformCursor(const Document& document, const Pointer& pointer
 
 void drawSelection(const Document& document, Overlay& overlay) {
   for (const int id : document.shown().selection) {
-    overlay.outline(document.preview().outline(id), document.shown().find(id)->removed
-                                                        ? Overlay::Emphasis::faint
-                                                        : Overlay::Emphasis::strong);
+    const Object& object = *document.shown().find(id);
+    const QPainterPath& outline = document.preview().outline(id);
+    // Once it has moved, it is its colours that the artist wants to judge.
+    if (object.atHome()) overlay.highlight(outline);
+    overlay.outline(outline, object.removed ? Overlay::Emphasis::faint : Overlay::Emphasis::strong);
   }
   const QRectF frame = selectionFrame(document);
   if (frame.isNull()) return;
