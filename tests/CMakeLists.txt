@@ -14,7 +14,7 @@ function(restage_tests folder)
 endfunction()
 
 restage_tests(inference restage_inference restage_pipeline torch nlohmann_json::nlohmann_json Qt6::Core GTest::gtest_main)
-restage_tests(geometry restage_geometry GTest::gtest_main)
+restage_tests(geometry restage_geometry nlohmann_json::nlohmann_json GTest::gtest_main)
 restage_tests(scene restage_scene GTest::gtest_main)
 restage_tests(pipeline restage_pipeline Qt6::Network GTest::gtest_main)
 restage_tests(imaging restage_imaging PkgConfig::Vips GTest::gtest_main)
