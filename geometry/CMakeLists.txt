@@ -1,1 +1,3 @@
-restage_module(PUBLIC restage_core Eigen3::Eigen opencv_imgproc PRIVATE opencv_ximgproc)
+find_package(assimp REQUIRED)
+restage_module(PUBLIC restage_core Eigen3::Eigen opencv_imgproc
+               PRIVATE assimp::assimp nlohmann_json::nlohmann_json)
