@@ -152,6 +152,13 @@ class Builder {
   std::map<std::string, int> textures_;
 };
 
+/// Only FBX has units of its own. Some releases of Assimp put them into the root's matrix as well.
+float metresPerUnit(const aiScene& scene) {
+  float centimetres = 0;
+  if (!scene.mMetaData || !scene.mMetaData->Get("UnitScaleFactor", centimetres)) return 1;
+  return centimetres / 100 / std::cbrt(std::abs(scene.mRootNode->mTransformation.Determinant()));
+}
+
 const aiScene& checked(const aiScene* scene, const Assimp::Importer& importer) {
   if (!scene) throw Error(std::format("it is broken ({:.120})", importer.GetErrorString()));
   if (!scene->mRootNode || !scene->HasMeshes()) throw Error("it has no triangles");
@@ -170,8 +177,7 @@ Mesh importMesh(const std::filesystem::path& path) {
   importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, 50);
   const aiScene& read = checked(
       importer.ReadFile(path.filename(), aiProcess_ValidateDataStructure | aiProcess_Triangulate), importer);
-  // Assimp's root node takes an FBX file's own units to centimetres.
-  const float metres = read.mMetaData && read.mMetaData->HasKey("UnitScaleFactor") ? 0.01F : 1;
+  const float metres = metresPerUnit(read);
   // Counted before the slow steps, so that an oversized model is refused quickly.
   instancesOf(read, metres);
   const aiScene& scene = checked(
