@@ -57,6 +57,17 @@ CLI::Option* addNumbers(CLI::App& verb, const std::string& name, const NumberFor
   return verb.add_option(name, takeEach, help)->type_name(format.form);
 }
 
+template <class Number>
+CLI::Option* addNumber(CLI::App& verb, const std::string& name, const NumberFormat& format,
+                       const std::string& help, Number& number) {
+  return addNumbers(verb, name, format, help, [&number](const Numbers& n) { number = n[0]; });
+}
+
+CLI::Option* addPixel(CLI::App& verb, const std::string& name, const std::string& form,
+                      const std::string& help, cv::Point2d& pixel) {
+  return addNumbers(verb, name, {form}, help, [&pixel](const Numbers& n) { pixel = {n[0], n[1]}; });
+}
+
 /// Paths are taken as typed; CLI11's own conversions would split "[a,b]" and read "{}" as nothing.
 CLI::Option* addPaths(CLI::App& verb, const std::string& name, const std::string& help,
                       const std::function<void(const std::string&)>& take) {
@@ -97,8 +108,10 @@ class Grammar {
   Grammar(CLI::App& app, std::optional<Verb>& chosen) : app_(app), chosen_(chosen) {
     addSelect();
     addAnalyze();
-    addPose(addEdit("move", "Slide an object along what it stands on"));
-    addEdit("remove", "Take an object and its shadow away");
+    addMove();
+    addObjectEdit(EditVerb::Action::remove, "remove", "Take an object and its shadow away");
+    addAdd();
+    addOrbit();
     addModels();
   }
 
@@ -129,32 +142,65 @@ class Grammar {
     verb.callback([this] { chosen_ = analyze_; });
   }
 
-  CLI::App& addEdit(const std::string& name, const std::string& help) {
+  CLI::App& addEdit(EditVerb::Action action, const std::string& name, const std::string& help) {
     CLI::App& verb = addPhotoVerb(name, help, edit_.photo);
-    CLI::Option* mask = addPath(verb, "--mask", edit_.mask, "The object, light on dark or as transparency");
-    addPrompt(verb, edit_.prompt);
-    mask->excludes("--point", "--not", "--rect");
     addPath(verb, "-o,--output", edit_.output, "The edited photo: .jpg, .png, .tif, .webp or .avif")
         ->required();
     addPath(verb, "--region-out", edit_.regionOutput, "A mask of the pixels that may have changed");
     verb.add_option("--engine", edit_.engine, "auto (the default) or draft")->type_name("NAME");
     addNumbers(verb, "--seed", {"N", 0, 0x1p64}, "Has no effect on the draft, which is deterministic",
                [](const Numbers&) {});
-    verb.callback([this, name] {
-      if (!edit_.mask && !namesAnObject(edit_.prompt))
+    verb.callback([this, action, name] {
+      const bool needsObject = action == EditVerb::Action::move || action == EditVerb::Action::remove;
+      if (needsObject && !edit_.mask && !namesAnObject(edit_.prompt))
         throw UsageError(name + " needs --mask, --point or --rect");
-      edit_.item.removed = name == "remove";
+      edit_.action = action;
       chosen_ = edit_;
     });
     return verb;
   }
 
+  CLI::App& addObjectEdit(EditVerb::Action action, const std::string& name, const std::string& help) {
+    CLI::App& verb = addEdit(action, name, help);
+    CLI::Option* mask = addPath(verb, "--mask", edit_.mask, "The object, light on dark or as transparency");
+    addPrompt(verb, edit_.prompt);
+    mask->excludes("--point", "--not", "--rect");
+    return verb;
+  }
+
   void addPose(CLI::App& verb) {
-    Pose& pose = edit_.item.pose;
-    addNumbers(verb, "--by", {"DX,DY"}, "How many pixels the middle of the object's base moves",
-               [&](const Numbers& n) { pose.by = {n[0], n[1]}; });
-    addNumbers(verb, "--scale", {"S", 0.01, 100}, "Multiplies its size",
-               [&](const Numbers& n) { pose.scale = n[0]; });
+    addNumber(verb, "--turn", {"DEG", -3600, 3600}, "Degrees, counter-clockwise seen from above",
+              edit_.pose.turn);
+    addNumber(verb, "--scale", {"S", 0.01, 100}, "How many times larger it looks, in place of perspective",
+              edit_.size);
+    addNumber(verb, "--lift", {"M", -1000, 1000}, "Metres above what it stands on", edit_.pose.lift);
+  }
+
+  void addMove() {
+    CLI::App& verb = addObjectEdit(EditVerb::Action::move, "move", "Slide, turn or lift an object");
+    addPixel(verb, "--by", "DX,DY", "How many pixels the middle of the object's base moves", edit_.pose.by);
+    addPose(verb);
+    addNumber(verb, "--depth", {"M", -1000, 1000}, "Metres farther from the camera, in place of the floor's",
+              edit_.depth);
+    addPath(verb, "--target-mask", edit_.targetMask, "What is to show of the object afterwards")
+        ->excludes("--by", "--turn", "--scale", "--lift", "--depth");
+  }
+
+  void addAdd() {
+    CLI::App& verb = addEdit(EditVerb::Action::add, "add", "Stand a cut-out or a 3D model on the floor");
+    addPath(verb, "--object", edit_.object, "A picture with transparency, or a glTF, OBJ or FBX model")
+        ->required();
+    addPixel(verb, "--at", "X,Y", "The pixel at the middle of its base", edit_.at)->required();
+    addPose(verb);
+  }
+
+  void addOrbit() {
+    CLI::App& verb = addEdit(EditVerb::Action::orbit, "orbit", "Turn the camera about a point of the scene");
+    addPixel(verb, "--around", "X,Y", "The pixel that stays in place", edit_.camera.around)->required();
+    addNumber(verb, "--yaw", {"DEG", -90, 90}, "Degrees; positive takes the camera to its right",
+              edit_.camera.yaw)
+        ->required();
+    addNumber(verb, "--pitch", {"DEG", -90, 90}, "Degrees; positive raises the camera", edit_.camera.pitch);
   }
 
   void addModels() {

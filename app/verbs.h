@@ -22,12 +22,18 @@ struct AnalyzeVerb {
   std::optional<std::filesystem::path> depthOutput;
 };
 
-/// `move` and `remove`.
+/// `move`, `remove`, `add` and `orbit`.
 struct EditVerb {
+  enum class Action { move, remove, add, orbit };
+
+  Action action = Action::move;
   std::filesystem::path photo, output;
-  std::optional<std::filesystem::path> mask, regionOutput;
-  Prompt prompt;  ///< Names the object where there is no mask.
-  Item item;      ///< What becomes of it; the matte is still to be found.
+  std::optional<std::filesystem::path> mask, targetMask, object, regionOutput;
+  Prompt prompt;   ///< Names the object where there is no mask.
+  cv::Point2d at;  ///< Where `object` goes.
+  Pose pose;
+  std::optional<double> size, depth;  ///< In place of what perspective would give.
+  CameraMove camera;
   std::string engine = "auto";
 };
 

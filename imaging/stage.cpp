@@ -66,7 +66,7 @@ std::vector<cv::Rect> Stage::windows(const Edit& edit) const {
   for (const Subject* subject : cast.departed)
     addWindow(windows, enclosing(subject->plate->pixels.area() & frame));
   for (const Mover& mover : cast.movers) {
-    addWindow(windows, enclosing(reachOf(*mover.subject->shadow, mover.figure(), mover.placement) & frame));
+    addWindow(windows, enclosing(mover.reach() & frame));
   }
   return windows;
 }
@@ -103,8 +103,7 @@ cv::Point2d Stage::foot(const Item& item) const {
 std::optional<int> Stage::pick(const Edit& edit, const cv::Point2d& pixel) const {
   const Cast cast(*parts_, edit);
   for (const Mover& mover : cast.movers | std::views::reverse) {
-    cv::Mat1f depth;
-    if (mover.figure().draw(mover.placement, {{pixel.x, pixel.y, 1, 1}, {1, 1}}, depth)(0, 0)[3] < 0.5F)
+    if (mover.figure().draw(mover.placement, {{pixel.x, pixel.y, 1, 1}, {1, 1}}).image(0, 0)[3] < 0.5F)
       continue;
     const auto inFront = [&](const Bystander& other) {
       return other.figure->covers(pixel) && hides(other, mover);

@@ -77,6 +77,20 @@ Placement place(const Camera& camera, const Solid& solid, const Pose& pose) {
   return placement;
 }
 
+Pose dictated(const Camera& camera, const Solid& solid, Pose pose, std::optional<double> size,
+              std::optional<double> depth) {
+  if (pose.by == cv::Point2d() && !depth) {
+    pose.scale = size.value_or(pose.scale);
+    return pose;
+  }
+  const double home = solid.box.foot().z();
+  const double slid = slidFoot(camera, solid, pose).z();
+  const double wanted = depth ? std::max(home + *depth, nearest * home) : slid;
+  pose.depth = wanted - slid;
+  if (size) pose.scale = *size * wanted / home;
+  return pose;
+}
+
 Pose pulled(const Camera& camera, const Solid& solid, const Pose& pose, const Vec3& grabbed,
             const cv::Point2d& shift) {
   if (shift == cv::Point2d()) return pose;

@@ -28,6 +28,11 @@ struct Placement {
 /// the horizon or into the camera is held back.
 Placement place(const Camera& camera, const Solid& solid, const Pose& pose);
 
+/// `pose`, changed so that the object looks `size` times as large as in the photo, and lies `depth` metres
+/// farther off. Where one is not given, it follows from perspective and from the support.
+Pose dictated(const Camera& camera, const Solid& solid, Pose pose, std::optional<double> size,
+              std::optional<double> depth);
+
 /// The pose that follows from `pose` when the object's point `grabbed`, as placed, is pulled by `shift`
 /// pixels.
 Pose pulled(const Camera& camera, const Solid& solid, const Pose& pose, const Vec3& grabbed,

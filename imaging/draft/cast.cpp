@@ -2,10 +2,17 @@
 
 #include <algorithm>
 
+#include "imaging/shadow/casting.h"
+
 namespace restage {
+
+cv::Rect2d Mover::reach() const {
+  return CastShadow(*subject->shadow, figure(), placement).reach();
+}
 
 Cast::Cast(const StageParts& parts, const Edit& edit) {
   for (const Subject& subject : parts.subjects) {
+    if (!subject.plate) continue;  // It was added.
     const auto original = std::ranges::find_if(
         edit.items, [&](const Item& item) { return !item.copy && item.matte == subject.figure->matte(); });
     const bool listed = original != edit.items.end();

@@ -13,6 +13,11 @@ struct Mover {
   Placement placement;
 
   const Figure& figure() const { return *subject->figure; }
+  Shading shading() const {
+    return {subject->shadow->lighting, placement.shape.inverse().transpose(), item->insert != nullptr};
+  }
+  /// The pixels of the photo that it or its shadow can reach.
+  cv::Rect2d reach() const;
 };
 
 /// A thing that stays as the photo shows it.

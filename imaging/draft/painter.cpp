@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "imaging/draft/sampling.h"
+#include "imaging/shadow/casting.h"
 
 namespace restage {
 namespace {
@@ -19,30 +20,6 @@ Vec3 backdropAt(const StageParts& parts, const Camera& camera, const cv::Point2d
   if (!onGround) return point;
   const double off = ground.heightOf(point) / ground.distance;
   return *onGround + (point - *onGround) * ramp(std::abs(off), off > 0 ? 0.015 : 0.08, off > 0 ? 0.05 : 0.16);
-}
-
-/// A coarser view that holds `part` of `view`. Its grid is the same for every part of a picture, so tiles
-/// meet.
-View coarsened(const View& view, const cv::Rect& part, double wantedScale) {
-  const double step = std::max(2 / view.scale(), std::exp2(std::floor(-std::log2(wantedScale))));
-  const double pitch = view.scale() >= 1 && wantedScale > 0.5 ? 1 : step;
-  const cv::Rect2d area = view.part(part).area;
-  const cv::Rect cells =
-      grown(enclosing({area.x / pitch, area.y / pitch, area.width / pitch, area.height / pitch}), 1);
-  return {{cells.x * pitch, cells.y * pitch, cells.width * pitch, cells.height * pitch}, cells.size()};
-}
-
-/// The shadow's density on the surface whose point at each pixel is `pointAt`, as `part` of `view` sees it.
-template <class PointAt>
-cv::Mat1f densityOn(const Mover& mover, const View& view, const cv::Rect& part, const PointAt& pointAt) {
-  const Shadow& shadow = *mover.subject->shadow;
-  const View grid = coarsened(view, part, 1.4 * shadow.view.scale() / mover.placement.magnification());
-  cv::Mat1f density(grid.size);
-  forEachSample(grid.size, [&](int y, int x) {
-    density(y, x) =
-        densityAt(shadow, mover.figure(), mover.placement, pointAt(grid.toPhoto(cv::Point(x, y))));
-  });
-  return resample(density, grid, view.part(part));
 }
 
 /// Where the backdrop's depth puts something unknown in front of a figure whose depth is `depth`.
@@ -65,19 +42,22 @@ cv::Mat1f hiddenByDepth(const StageParts& parts, const Mover& mover, const View&
 void paintShadow(const StageParts& parts, const Cast& cast, const Mover& mover, const View& view,
                  Frame& frame) {
   const Shadow& shadow = *mover.subject->shadow;
-  if (shadow.cast.empty()) return;
-  const cv::Rect part = view.touching(reachOf(shadow, mover.figure(), mover.placement));
+  if (shadow.lighting.lights.empty() && shadow.cast.empty()) return;
+  const CastShadow thrown(shadow, mover.figure(), mover.placement);
+  const cv::Rect part = view.touching(thrown.reach());
   if (part.empty()) return;
-  cv::Mat1f density = densityOn(mover, view, part, [&](const cv::Point2d& pixel) {
-    return backdropAt(parts, mover.figure().camera(), pixel, shadow.ground);
-  });
+  cv::Mat1f density = thrown.densityOn(
+      [&](const cv::Point2d& pixel) {
+        return backdropAt(parts, mover.figure().camera(), pixel, shadow.ground);
+      },
+      view.part(part));
 
   for (const Bystander& bystander : cast.bystanders) {
     const cv::Rect shared = view.touching(bystander.figure->matte()->bounds()) & part;
     if (shared.empty()) continue;
     const LinearImage cover = bystander.figure->drawAtHome(view.part(shared));
-    const cv::Mat1f own = densityOn(
-        mover, view, shared, [&](const cv::Point2d& pixel) { return bystander.figure->pointAt(pixel); });
+    const cv::Mat1f own = thrown.densityOn(
+        [&](const cv::Point2d& pixel) { return bystander.figure->pointAt(pixel); }, view.part(shared));
     cv::Mat1f under = density(shared - part.tl());
     forEachSample(shared.size(),
                   [&](int y, int x) { under(y, x) = std::lerp(under(y, x), own(y, x), cover(y, x)[3]); });
@@ -96,10 +76,10 @@ void paintFigure(const StageParts& parts, const Cast& cast, const Mover& mover, 
                  Frame& frame) {
   const cv::Rect part = view.touching(mover.figure().bounds(mover.placement));
   if (part.empty()) return;
-  cv::Mat1f depth;
-  LinearImage layer = mover.figure().draw(mover.placement, view.part(part), depth);
+  const Layer drawn = mover.figure().draw(mover.placement, view.part(part), mover.shading());
+  LinearImage layer = drawn.image;
   if (mover.item->order <= 0 && std::ranges::find(parts.settled, *mover.item) == parts.settled.end()) {
-    const cv::Mat1f hidden = hiddenByDepth(parts, mover, view.part(part), depth);
+    const cv::Mat1f hidden = hiddenByDepth(parts, mover, view.part(part), drawn.depth);
     forEachSample(part.size(), [&](int y, int x) { layer(y, x) *= 1 - hidden(y, x); });
   }
 
@@ -123,6 +103,8 @@ void paintFigure(const StageParts& parts, const Cast& cast, const Mover& mover, 
     if (colour[3] < 1e-3F) return;
     image(y, x) = colour + image(y, x) * (1 - colour[3]);
     region(y, x) = 255;
+    if (colour[3] > 0.5F && !frame.invented.empty())
+      frame.invented(part.y + y, part.x + x) = drawn.invented.empty() ? 0 : drawn.invented(y, x);
   });
 }
 

@@ -39,20 +39,6 @@ std::vector<Vec3f> skyDirections(const Vec3f& up, int count) {
   return directions;
 }
 
-/// Directions that each carry an equal part of `light`.
-std::vector<Vec3f> directionsOf(const Light& light, const Vec3f& up) {
-  const int count = std::clamp(static_cast<int>(light.spread / degree * 10), 16, 160);
-  std::vector<Vec3f> directions;
-  for (int i = 0; i < count; ++i) {
-    const float part = middleOf(i, count);
-    const Vec3f direction = light.spread == Light::ambient
-                                ? spiral(up, i, std::asin(std::sqrt(part) * std::cos(lowestLight)))
-                                : spiral(light.toward, i, light.spread * std::sqrt(-2 * std::log(1 - part)));
-    if (direction.dot(up) > std::sin(lowestLight) / 2) directions.push_back(direction);
-  }
-  return directions;
-}
-
 /// Samples of the ground, and how much darker each is than its surroundings.
 struct Evidence {
   std::vector<Vec3f> points;
@@ -193,8 +179,10 @@ Fit fitShares(const Evidence& evidence, const Candidates& candidates, std::vecto
     Eigen::MatrixXf normal = weighted.transpose().lazyProduct(fit.terms);
     Eigen::VectorXf goal = weighted.transpose() * evidence.darkness;
     normal.diagonal().array() += 1e-6F;
-    normal(trendTerms, trendTerms) += ambientPull;
-    goal[trendTerms] += ambientPull * usualAmbient;
+    if (!fit.chosen.empty()) {
+      normal(trendTerms, trendTerms) += ambientPull;
+      goal[trendTerms] += ambientPull * usualAmbient;
+    }
     for (int sweep = 0; sweep < 200; ++sweep) {
       for (Eigen::Index k = 0; k < goal.size(); ++k) {
         fit.shares[k] += (goal[k] - normal.col(k).dot(fit.shares)) / normal(k, k);
@@ -253,8 +241,21 @@ void discountShaded(Evidence& evidence, const std::vector<Proxy>& rivals, Light 
 
 }  // namespace
 
-std::vector<Light> fitLights(const Proxy& proxy, const std::vector<Proxy>& rivals, const Ground& ground,
-                             const Vec3f& up, const Job& job) {
+std::vector<Vec3f> directionsOf(const Light& light, const Vec3f& up, int most) {
+  const int count = std::min(most, std::max(16, static_cast<int>(light.spread / degree * 10)));
+  std::vector<Vec3f> directions;
+  for (int i = 0; i < count; ++i) {
+    const float part = middleOf(i, count);
+    const Vec3f direction = light.spread == Light::ambient
+                                ? spiral(up, i, std::asin(std::sqrt(part) * std::cos(lowestLight)))
+                                : spiral(light.toward, i, light.spread * std::sqrt(-2 * std::log(1 - part)));
+    if (direction.dot(up) > std::sin(lowestLight) / 2) directions.push_back(direction);
+  }
+  return directions;
+}
+
+FittedLights fitLights(const Proxy& proxy, const std::vector<Proxy>& rivals, const Ground& ground,
+                       const Vec3f& up, const Job& job) {
   Evidence evidence = gatherEvidence(proxy, rivals, ground);
   const Candidates candidates = listCandidates(proxy, evidence, up, job);
   Fit fit = fitShares(evidence, candidates, {0});
@@ -281,17 +282,22 @@ std::vector<Light> fitLights(const Proxy& proxy, const std::vector<Proxy>& rival
     light.share = fit.shares[trendTerms + static_cast<Eigen::Index>(k)] / total;
     if (light.share > 0.01F) lights.push_back(light);
   }
-  return lights;
+  const float unexplained =
+      evidence.points.empty() ? 1 : fit.loss / (fitShares(evidence, candidates, {}).loss + 1e-9F);
+  return {{lights, up}, 1 - unexplained};
 }
 
-cv::Mat1f renderShade(const Proxy& proxy, const std::vector<Light>& lights, const Vec3f& up,
-                      const cv::Mat3f& points, const Job& job) {
+cv::Mat1f renderDensity(const Proxy& proxy, const Lighting& lighting, const cv::Mat3f& points,
+                        const Job& job) {
   cv::Mat1f shade = cv::Mat1f::zeros(points.size());
-  for (const Light& light : lights) {
+  for (const Light& light : lighting.lights) {
     job.check();
-    std::vector<Silhouette> silhouettes;
-    for (const Vec3f& direction : directionsOf(light, up)) silhouettes.emplace_back(proxy, direction);
-    const float part = light.share / static_cast<float>(silhouettes.size());
+    const std::vector<Vec3f> directions = directionsOf(light, lighting.up);
+    std::vector<Silhouette> silhouettes(directions.size());
+    cv::parallel_for_({0, static_cast<int>(directions.size())}, [&](const cv::Range& range) {
+      for (int d = range.start; d < range.end; ++d) silhouettes[d] = Silhouette(proxy, directions[d]);
+    });
+    const float part = light.share / static_cast<float>(std::max<size_t>(silhouettes.size(), 1));
     forEachSample(points.size(), [&](int y, int x) {
       const Vec3f point(points(y, x).val);
       if (point.z() <= 0) return;
@@ -301,7 +307,8 @@ cv::Mat1f renderShade(const Proxy& proxy, const std::vector<Light>& lights, cons
     });
   }
   cv::GaussianBlur(shade, shade, {}, 1);
-  return shade;
+  cv::log(cv::max(1 - shade, 0.03), shade);
+  return -shade;
 }
 
 }  // namespace restage

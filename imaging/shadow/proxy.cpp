@@ -2,59 +2,28 @@
 
 #include <Eigen/Geometry>
 #include <limits>
-#include <opencv2/imgproc.hpp>
 
 namespace restage {
 namespace {
 
-/// Half the thickness, in samples, of the union of the largest balls that fit inside `inside`: thin parts
-/// stay thin, and round ones become round.
-cv::Mat1f inflate(const cv::Mat1b& inside) {
-  cv::Mat1f room;
-  cv::distanceTransform(inside, room, cv::DIST_L2, cv::DIST_MASK_PRECISE);
-  cv::Mat1f squared = cv::Mat1f::zeros(inside.size());
-  for (int y = 0; y < room.rows; ++y) {
-    for (int x = 0; x < room.cols; ++x) {
-      const float radius = room(y, x);
-      const cv::Rect ball = grown({x, y, 1, 1}, static_cast<int>(radius)) & frameOf(room.size());
-      for (int v = ball.y; v < ball.br().y; ++v) {
-        for (int u = ball.x; u < ball.br().x; ++u) {
-          const auto offset = static_cast<float>((u - x) * (u - x) + (v - y) * (v - y));
-          squared(v, u) = std::max(squared(v, u), radius * radius - offset);
-        }
-      }
-    }
-  }
-  cv::sqrt(squared, squared);
-  return squared;
-}
-
-/// The depth at which `ray` leaves the box.
-double exitDepth(const Box& box, const Vec3& ray) {
-  const Vec3 along = box.axes.transpose() * ray;
-  const Vec3 centre = box.axes.transpose() * box.center;
-  double exit = std::numeric_limits<double>::infinity();
-  for (int axis = 0; axis < 3; ++axis) {
-    if (std::abs(along[axis]) < 1e-9) continue;
-    exit = std::min(exit, centre[axis] / along[axis] + box.size[axis] / 2 / std::abs(along[axis]));
-  }
-  return exit;
+/// Sets the centre and the radius from the points.
+Proxy bounded(Proxy proxy) {
+  Eigen::AlignedBox3f extent;
+  for (const Vec3f& point : proxy.points) extent.extend(point);
+  proxy.centre = extent.center();
+  proxy.radius = extent.diagonal().norm() / 2 + proxy.spacing;
+  return proxy;
 }
 
 /// For each sample, the depths at which its ray enters and leaves the object; zeros beside the object.
-cv::Mat2f depthSpans(const Figure& figure, const Plane& ground, const View& view, double spacing) {
+cv::Mat2f depthSpans(const Figure& figure, const View& view) {
   const cv::Mat1b inside = coverageIn(*figure.matte(), view) > 90;
-  const cv::Mat1f halfThickness = inflate(inside);
   cv::Mat2f spans = cv::Mat2f::zeros(view.size);
   for (int y = 0; y < spans.rows; ++y) {
     for (int x = 0; x < spans.cols; ++x) {
-      if (inside(y, x) == 0) continue;
-      const Vec3 front = figure.pointAt(view.toPhoto(cv::Point(x, y)));
-      const Vec3 ray = front / front.z();
-      double back =
-          std::min(front.z() + 2 * halfThickness(y, x) * spacing, exitDepth(figure.solid().box, ray));
-      if (const auto floor = ground.hit(ray)) back = std::min(back, floor->z());
-      spans(y, x) = cv::Vec2d(front.z(), std::max(front.z(), back));
+      const cv::Point2d pixel = view.toPhoto(cv::Point(x, y));
+      if (inside(y, x) != 0)
+        spans(y, x) = cv::Vec2d(figure.hull().front(pixel).z(), figure.hull().back(pixel).z());
     }
   }
   return spans;
@@ -62,16 +31,48 @@ cv::Mat2f depthSpans(const Figure& figure, const Plane& ground, const View& view
 
 }  // namespace
 
-Proxy closeProxy(const Figure& figure, const Plane& ground, int side) {
+Proxy sampleProxy(const Shell& shell, int side) {
+  Eigen::AlignedBox3d extent;
+  for (const Vec3& point : shell.points) extent.extend(point);
+  const double spacing = extent.sizes().maxCoeff() / side;
+  const Eigen::Array3i cells = (extent.sizes() / spacing).array().cast<int>() + 2;
+  std::vector<bool> taken(cells.prod());
+  Proxy proxy{.spacing = static_cast<float>(spacing)};
+  // Bounds the work on a heap of long, thin triangles.
+  const int mostSteps = 2 + cvRound(std::sqrt(1e8 / static_cast<double>(shell.triangles.size())));
+  for (const cv::Vec3i& triangle : shell.triangles) {
+    const Vec3& first = shell.points[triangle[0]];
+    const Vec3 along = shell.points[triangle[1]] - first;
+    const Vec3 across = shell.points[triangle[2]] - first;
+    const int steps = std::min(mostSteps, 1 + cvFloor(2 * std::max(along.norm(), across.norm()) / spacing));
+    for (int u = 0; u <= steps; ++u) {
+      for (int v = 0; u + v <= steps; ++v) {
+        const Vec3 point = first + (along * u + across * v) / steps;
+        const Eigen::Array3i cell = ((point - extent.min()) / spacing).array().cast<int>();
+        auto seen = taken[(cell.z() * cells.y() + cell.y()) * cells.x() + cell.x()];
+        if (!seen) proxy.points.emplace_back(point.cast<float>());
+        seen = true;
+      }
+    }
+  }
+  return bounded(std::move(proxy));
+}
+
+Proxy placed(Proxy proxy, const Placement& placement) {
+  for (Vec3f& point : proxy.points) point = placement.apply(Vec3(point.cast<double>())).cast<float>();
+  proxy.spacing *= static_cast<float>(placement.scale * placement.shape.colwise().norm().maxCoeff());
+  return bounded(std::move(proxy));
+}
+
+Proxy closeProxy(const Figure& figure, int side) {
   const cv::Rect bounds = figure.matte()->bounds();
   const double step = static_cast<double>(std::max(bounds.width, bounds.height)) / side;
   const cv::Size size(cvCeil(bounds.width / step) + 2, cvCeil(bounds.height / step) + 2);
   const View view{{bounds.x - step, bounds.y - step, size.width * step, size.height * step}, size};
   Proxy proxy;
   proxy.spacing = static_cast<float>(step * figure.solid().box.center.z() / figure.camera().focal);
-  const cv::Mat2f spans = depthSpans(figure, ground, view, proxy.spacing);
+  const cv::Mat2f spans = depthSpans(figure, view);
 
-  Eigen::AlignedBox3f extent;
   for (int y = 1; y + 1 < spans.rows; ++y) {
     for (int x = 1; x + 1 < spans.cols; ++x) {
       const cv::Vec2f span = spans(y, x);
@@ -86,14 +87,23 @@ Proxy closeProxy(const Figure& figure, const Plane& ground, int side) {
       for (int i = 0; i <= steps; ++i) {
         const float z = span[0] + static_cast<float>(i) * proxy.spacing;
         if (z > buried[0] && z < buried[1]) continue;
-        extent.extend(proxy.points.emplace_back(ray * z));
+        proxy.points.emplace_back(ray * z);
       }
     }
   }
-  if (proxy.points.empty()) extent.extend(proxy.points.emplace_back(figure.solid().box.center.cast<float>()));
-  proxy.centre = extent.center();
-  proxy.radius = extent.diagonal().norm() / 2 + proxy.spacing;
-  return proxy;
+  if (proxy.points.empty()) proxy.points.emplace_back(figure.solid().box.center.cast<float>());
+  return bounded(std::move(proxy));
+}
+
+float Silhouette::shadeOn(const Vec3f& point) const {
+  const Vec3f at = cellsFromCamera_ * point + offset_ - Vec3f(0.5F, 0.5F, 0);
+  const cv::Point first(cvFloor(at.x()), cvFloor(at.y()));
+  if (!cv::Rect(0, 0, heights_.cols - 1, heights_.rows - 1).contains(first)) return 0;
+  const auto inRow = [&](int y) {
+    return std::lerp(heights_(y, first.x) > at.z() ? 1.0F : 0.0F,
+                     heights_(y, first.x + 1) > at.z() ? 1.0F : 0.0F, at.x() - static_cast<float>(first.x));
+  };
+  return std::lerp(inRow(first.y), inRow(first.y + 1), at.y() - static_cast<float>(first.y));
 }
 
 Silhouette::Silhouette(const Proxy& proxy, const Vec3f& towardLight) {

@@ -6,8 +6,6 @@
 
 namespace restage {
 
-using Vec3f = Eigen::Vector3f;
-
 /// A closed stand-in for an object, good enough to cast its shadow: points on its surface, hidden back
 /// included.
 struct Proxy {
@@ -17,12 +15,17 @@ struct Proxy {
   float radius = 1;  ///< No point is farther from the centre.
 };
 
-/// Closes `figure`, which is sampled at `side` points along its longer side. Nothing goes below `ground`.
-Proxy closeProxy(const Figure& figure, const Plane& ground, int side);
+/// Closes `figure`, which is sampled at `side` points along its longer side.
+Proxy closeProxy(const Figure& figure, int side = 80);
+/// The same from a surface that is known.
+Proxy sampleProxy(const Shell& shell, int side);
+
+Proxy placed(Proxy proxy, const Placement& placement);
 
 /// A proxy as a distant point light sees it.
 class Silhouette {
  public:
+  Silhouette() = default;
   Silhouette(const Proxy& proxy, const Vec3f& towardLight);
 
   bool shades(const Vec3f& point) const {
@@ -31,6 +34,9 @@ class Silhouette {
     if (!(at.x() >= 0 && at.y() >= 0 && at.x() < side && at.y() < side)) return false;
     return heights_(static_cast<int>(at.y()), static_cast<int>(at.x())) > at.z();
   }
+
+  /// The same from 0 to 1, without steps between cells.
+  float shadeOn(const Vec3f& point) const;
 
  private:
   Eigen::Matrix3f cellsFromCamera_;

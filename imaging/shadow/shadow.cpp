@@ -47,15 +47,9 @@ cv::Rect surveyArea(const Figure& figure, const Proxy& proxy, const Plane& groun
   return enclosing(area & cv::Rect2d(scaledAbout(frameOf(figure.camera().size), 0.25)));
 }
 
-cv::Mat1f densityFromShade(const cv::Mat1f& shade) {
-  cv::Mat1f density;
-  cv::log(cv::max(1 - shade, 0.03), density);
-  return -density;
-}
-
 /// Casts shadows under the fitted lights.
 struct Caster {
-  std::vector<Light> lights;
+  Lighting lighting;
   Plane ground;
   const Job& job;
 
@@ -63,8 +57,7 @@ struct Caster {
   cv::Mat1f density(const Proxy& proxy, const cv::Mat3f& points, int side = surveySide) const {
     cv::Mat3f fewer;
     cv::resize(points, fewer, fitted(points.size(), side), 0, 0, cv::INTER_NEAREST_EXACT);
-    return resized(densityFromShade(renderShade(proxy, lights, ground.normal.cast<float>(), fewer, job)),
-                   points.size());
+    return resized(renderDensity(proxy, lighting, fewer, job), points.size());
   }
 };
 
@@ -96,16 +89,14 @@ void taper(cv::Mat1f& density, const cv::Rect& inner) {
   const double margin = 0.06 * std::max(density.cols, density.rows);
   forEachSample(density.size(), [&](int y, int x) {
     const int inset = std::min({x - inner.x, y - inner.y, inner.br().x - 1 - x, inner.br().y - 1 - y});
-    float& value = density(y, x);
-    value = std::max(
-        0.0F, value * ramp(inset, 0, margin) - invisible * (1 - ramp(value, invisible, 8 * invisible)));
+    density(y, x) = withoutTail(density(y, x) * ramp(inset, 0, margin));
   });
 }
 
-void describeLight(Shadow& shadow, const std::vector<Light>& lights) {
+void describeLight(Shadow& shadow) {
   Vec3 sum = shadow.ground.normal * 1e-3;
   double total = 1e-3;
-  for (const Light& light : lights) {
+  for (const Light& light : shadow.lighting.lights) {
     const double focus = std::exp(-3 * light.spread);
     sum += light.toward.cast<double>() * light.share * focus;
     shadow.hardness += light.share * focus;
@@ -122,15 +113,17 @@ Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setti
   const std::optional<int> own = groundOf(figure, setting.surfaces);
   if (!own) return {};
   Shadow shadow{.ground = setting.surfaces.planes[*own]};
-  const Proxy rough = closeProxy(figure, shadow.ground, 44);
+  const Proxy rough = closeProxy(figure, 44);
   const View wide = View::of(surveyArea(figure, rough, shadow.ground), surveySide);
   const View shown = View::of(enclosing(wide.area) & photo.frame(), 3 * surveySide / 2);
   const Ground survey = lookAtGround(photo, figure, setting, *own, shown);
   std::vector<Proxy> rivals;
-  for (const auto& other : setting.others) rivals.push_back(closeProxy(*other, shadow.ground, 32));
-  const Caster caster{fitLights(rough, rivals, survey, shadow.ground.normal.cast<float>(), job),
-                      shadow.ground, job};
-  describeLight(shadow, caster.lights);
+  for (const auto& other : setting.others) rivals.push_back(closeProxy(*other, 32));
+  const FittedLights fit = fitLights(rough, rivals, survey, shadow.ground.normal.cast<float>(), job);
+  shadow.lighting = fit.lighting;
+  shadow.clarity = fit.clarity;
+  describeLight(shadow);
+  const Caster caster{shadow.lighting, shadow.ground, job};
 
   const cv::Mat1f extent =
       caster.density(rough, pointsOn(shadow.ground, figure.camera(), wide), surveySide / 2);
@@ -138,7 +131,7 @@ Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setti
   const cv::Rect bounds = figure.matte()->bounds();
   shadow.view = View::of(grown(shaded | bounds, cvCeil(0.35 * std::sqrt(bounds.area())) + 4), side);
 
-  const Proxy proxy = closeProxy(figure, shadow.ground, 80);
+  const Proxy& proxy = shadow.proxy = closeProxy(figure);
   const Ground ground = lookAtGround(photo, figure, setting, *own, shadow.view);
   const Expectation expected = expect(figure, proxy, rivals, ground, caster);
   const Density measured = measureShadow(ground, expected, job);
@@ -153,43 +146,8 @@ Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setti
   return shadow;
 }
 
-float densityAt(const Shadow& shadow, const Figure& figure, const Placement& placement, const Vec3& point) {
-  // The map on the ground serves as a shadow map: follow the light from the point down to it.
-  const Vec3 home = placement.undo(point);
-  const Box& box = figure.solid().box;
-  const double height = figure.solid().support ? shadow.ground.heightOf(home) : shadow.ground.heightOf(point);
-  const double rise = std::max(0.0, height);
-  const Vec3 lit = shadow.ground.below(
-      home - shadow.towardLight * (rise / std::max(0.15, shadow.towardLight.dot(shadow.ground.normal))));
-  if (lit.z() <= 0) return 0;
-  const cv::Point2d at = shadow.view.fromPhoto(figure.camera().project(lit));
-  if (at.x < 0 || at.y < 0 || at.x > shadow.cast.cols - 1 || at.y > shadow.cast.rows - 1) return 0;
-  const float density = sampleLinear(shadow.cast, at);
-  if (density == 0 || rise < 1e-3 * box.size.y()) return density;
-
-  // Above the ground only the directed light is known to be blocked, and only on the object's far side.
-  const double beyond = (box.center - home).dot(shadow.towardLight) / box.size.norm();
-  const float directed = static_cast<float>(shadow.hardness) * ramp(beyond, -0.15, 0.15);
-  return density * std::lerp(1.0F, directed, ramp(rise / box.size.y(), 0, 0.3));
-}
-
-cv::Rect2d reachOf(const Shadow& shadow, const Figure& figure, const Placement& placement) {
-  const Camera& camera = figure.camera();
-  cv::Rect2d reach = figure.bounds(placement);
-  constexpr int stride = 6;
-  for (int y = 0; y < shadow.cast.rows; y += stride) {
-    for (int x = 0; x < shadow.cast.cols; x += stride) {
-      if (shadow.cast(y, x) == 0) continue;
-      const auto point = shadow.ground.hit(camera.ray(shadow.view.toPhoto(cv::Point(x, y))));
-      if (!point) continue;
-      Vec3 placed = shadow.ground.below(placement.apply(*point));
-      placed.z() = std::max(placed.z(), placement.to.z() / 50);
-      const double margin = stride / shadow.view.scale() * placement.scale * point->z() / placed.z();
-      reach |= cv::Rect2d(camera.project(placed) - cv::Point2d(margin, margin),
-                          cv::Size2d(2 * margin, 2 * margin));
-    }
-  }
-  return reach;
+float withoutTail(float density) {
+  return std::max(0.0F, density - invisible * (1 - ramp(density, invisible, 8 * invisible)));
 }
 
 }  // namespace restage

@@ -4,7 +4,7 @@
 
 namespace restage {
 
-/// An object's shadow, as the photo shows it and as it can be cast again.
+/// An object's shadow, as the photo shows it and as it can be cast again. An added object has no maps.
 struct Shadow {
   View view;            ///< Of the maps. It may leave the frame.
   cv::Mat1f seen;       ///< The density on whatever the shadow falls on in the photo.
@@ -13,6 +13,9 @@ struct Shadow {
   Plane ground;         ///< The object's support, or the wall behind it.
   Vec3 towardLight;     ///< The mean direction of the light.
   double hardness = 0;  ///< From 0 under an even sky to 1 under the sun alone.
+  Proxy proxy;
+  Lighting lighting;
+  double clarity = 0;  ///< From 0 to 1: how much of what the ground shows the two explain.
 
   /// What a colour is multiplied by at `density`; alpha is left alone.
   cv::Vec4f gain(float density) const {
@@ -23,10 +26,7 @@ struct Shadow {
 /// Finds the shadow of `figure`, with maps of about `side` samples along their longer side.
 Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setting, int side, const Job& job);
 
-/// The density that the shadow has at `point`, which need not be on the ground, once `figure` is placed.
-float densityAt(const Shadow& shadow, const Figure& figure, const Placement& placement, const Vec3& point);
-
-/// The pixels of the photo that the shadow can reach once `figure` is placed.
-cv::Rect2d reachOf(const Shadow& shadow, const Figure& figure, const Placement& placement);
+/// `density`, ended without a step where it can no longer be seen.
+float withoutTail(float density);
 
 }  // namespace restage

@@ -2,38 +2,41 @@
 
 #include <algorithm>
 #include <map>
-#include <opencv2/imgproc.hpp>
 
+#include "imaging/draft/cast.h"
+#include "imaging/insert/subject.h"
 #include "pipeline/staging/masks.h"
+#include "pipeline/staging/neighbourhood.h"
 
 namespace restage {
 namespace {
-
-using MattePtr = std::shared_ptr<const Mask>;
-using FigurePtr = std::shared_ptr<const Figure>;
 
 constexpr int previewPlateSide = 420;
 constexpr int previewShadowSide = 220;
 constexpr int fullShadowSide = 560;
 
-/// The mattes of the edit, each once: first those that have left their place, since the others' plates are
-/// made over theirs.
-std::vector<MattePtr> mattesOf(const Edit& edit, size_t& departed) {
-  std::vector<MattePtr> mattes;
-  const auto collect = [&](const auto& wanted) {
-    for (const Item& item : edit.items) {
-      if (wanted(item) && std::ranges::find(mattes, item.matte) == mattes.end()) mattes.push_back(item.matte);
-    }
-  };
-  collect([](const Item& item) { return !item.copy && !item.atHome(); });
-  departed = mattes.size();
-  collect([](const Item&) { return true; });
-  return mattes;
+bool hasLeft(const Item& item) {
+  return !item.copy && !item.atHome();
+}
+
+/// One item for each matte: first those that have left their place, since the others' plates are made over
+/// theirs, and last those that were added, which take their light from the others.
+std::vector<Item> objectsOf(const Edit& edit) {
+  std::vector<Item> items = edit.items;
+  std::ranges::stable_sort(items, {}, [](const Item& item) {
+    return std::tuple{item.insert != nullptr, !hasLeft(item), item.atHome()};
+  });
+  std::vector<Item> objects;
+  for (const Item& item : items) {
+    if (std::ranges::find(objects, item.matte, &Item::matte) == objects.end()) objects.push_back(item);
+  }
+  return objects;
 }
 
 /// A subject, and all that its parts were made from.
 struct Made {
   Subject subject;
+  std::optional<Box> box;
   Quality shadowQuality = Quality::preview;
   Quality plateQuality = Quality::preview;
   std::vector<std::shared_ptr<const Plate>> under;
@@ -46,72 +49,95 @@ struct Made {
 struct Props::State {
   Photo photo;
   std::shared_ptr<const Space> space;
-  std::shared_ptr<const Selector> selector;
-  std::map<MattePtr, FigurePtr> figures;
+  Neighbourhood neighbourhood;
   std::map<MattePtr, Made> made;
-  std::vector<FigurePtr> neighbours;  ///< All that were ever found.
+  std::optional<std::vector<std::shared_ptr<const Shadow>>> examples;
   std::vector<Item> settled;
-  std::vector<MattePtr> backdropOf;
+  std::optional<std::vector<FigurePtr>> backdropOf;
   Surfaces backdrop;
 
-  FigurePtr figureOf(const MattePtr& matte, const Job& job) {
-    FigurePtr& figure = figures[matte];
-    if (!figure) figure = std::make_shared<Figure>(photo, *space, matte, job);
-    return figure;
+  cv::Mat1b hiddenBy(const Figure& figure) const {
+    return coverageIn(*figure.matte(), {photo.frame(), space->depth.size()}) > 8;
   }
 
-  cv::Mat1b hiddenBy(const Mask& matte) const {
-    return coverageAt(matte, photo.size(), space->depth.size()) > 8;
+  std::shared_ptr<Setting> settingOf(const Figure& figure) const {
+    return std::make_shared<Setting>(surfacesBehind(*space, hiddenBy(figure), figure.solid().support));
   }
 
-  std::vector<FigurePtr> findNeighbours(const cv::Rect& area, const Mask& except, const Job& job) {
-    std::vector<FigurePtr> found;
-    const cv::Rect shown = area & photo.frame();
-    if (!selector || !space->measured || shown.empty()) return found;
-    job.report("Finding neighbours");
-    for (const MattePtr& matte :
-         selector->neighbours({shown.tl(), cv::Mat1b(shown.size(), 255)}, except, *space, job)) {
-      found.push_back(figureOf(matte, job));
-      if (std::ranges::find(neighbours, found.back()) == neighbours.end()) neighbours.push_back(found.back());
+  /// The shadows of the few largest things that stand whole in the picture.
+  const std::vector<std::shared_ptr<const Shadow>>& examplesOfLight(const Job& job) {
+    if (examples) return *examples;
+    const std::vector<FigurePtr> all = neighbourhood.find(photo.frame(), {}, job);
+    std::vector<FigurePtr> whole = all;
+    std::erase_if(whole, [&](const FigurePtr& figure) {
+      const cv::Rect around = grown(figure->matte()->bounds(), 2);
+      return !figure->solid().support || (around & photo.frame()) != around;
+    });
+    std::ranges::sort(whole, std::greater(),
+                      [](const FigurePtr& figure) { return figure->matte()->bounds().area(); });
+    whole.resize(std::min<size_t>(whole.size(), 3));
+    std::vector<std::shared_ptr<const Shadow>> shadows;
+    for (const FigurePtr& figure : whole) {
+      job.report("Finding the light");
+      const auto setting = settingOf(*figure);
+      std::ranges::remove_copy(all, std::back_inserter(setting->others), figure);
+      shadows.push_back(
+          std::make_shared<Shadow>(findShadow(photo, *figure, *setting, previewShadowSide, job)));
     }
-    return found;
+    return examples.emplace(std::move(shadows));
   }
 
-  void findShadowOf(const MattePtr& matte, Quality quality, const Job& job) {
-    Made& entry = made[matte];
+  Subject addedSubject(const Item& item, Quality quality, const Job& job) {
+    std::vector<std::shared_ptr<const Shadow>> shadows;
+    if (quality == Quality::full || examples) shadows = examplesOfLight(job);
+    for (const auto& [matte, entry] : made) {
+      if (entry.subject.setting) shadows.push_back(entry.subject.shadow);
+    }
+    return insertedSubject(photo, *space, item, shadows);
+  }
+
+  void makeSubject(const Item& item, Quality quality, const Job& job) {
+    Made& entry = made[item.matte];
+    if (entry.box != item.box) entry = {.box = item.box};
     if (entry.subject.shadow && entry.shadowQuality >= quality) return;
-    const FigurePtr figure = figureOf(matte, job);
-    auto setting =
-        std::make_shared<Setting>(surfacesBehind(*space, hiddenBy(*matte), figure->solid().support));
+    if (item.insert) {
+      entry = {addedSubject(item, quality, job), item.box, quality};
+      return;
+    }
+    FigurePtr& figure = entry.subject.figure;
+    if (!figure) figure = std::make_shared<Figure>(photo, *space, item.matte, job, item.box);
+    const auto setting = settingOf(*figure);
     const bool full = quality == Quality::full;
+    const cv::Rect bounds = item.matte->bounds();
     if (full)
       setting->others =
-          findNeighbours(grown(matte->bounds(), cvRound(std::sqrt(matte->bounds().area()))), *matte, job);
+          neighbourhood.find(grown(bounds, cvRound(std::sqrt(bounds.area()))), *item.matte, job);
     job.report("Finding the shadow");
-    auto shadow = std::make_shared<Shadow>(
+    const auto shadow = std::make_shared<Shadow>(
         findShadow(photo, *figure, *setting, full ? fullShadowSide : previewShadowSide, job));
-    entry = {.subject = {figure, std::move(setting), std::move(shadow), nullptr}, .shadowQuality = quality};
+    entry = {{figure, setting, shadow, nullptr}, item.box, quality};
   }
 
-  /// Makes the plate of mattes[index] over those of the `departed` first mattes that come before it.
-  void makePlateOf(const std::vector<MattePtr>& mattes, size_t index, size_t departed, const Edit& edit,
-                   Quality quality, const Job& job) {
-    Made& entry = made.at(mattes[index]);
+  /// Makes the plate of objects[index] over those of the objects before it that have left.
+  void makePlateOf(const std::vector<Item>& objects, size_t index, const Edit& edit, Quality quality,
+                   const Job& job) {
+    const Mask& matte = *objects[index].matte;
+    Made& entry = made.at(objects[index].matte);
     const Subject& subject = entry.subject;
     const cv::Rect area = plateArea(*subject.figure, *subject.shadow, {});
     Mask extra = paintedNear(edit.regionStrokes, area, photo.size());
     std::vector<std::shared_ptr<const Plate>> under;
-    Setting setting{subject.setting->surfaces, withoutItems(subject.setting->others, mattes)};
-    for (size_t other = 0; other < mattes.size(); ++other) {
-      const Subject& next = made.at(mattes[other]).subject;
-      if (other == index) continue;
-      if (other < std::min(index, departed)) {
+    Setting setting{subject.setting->surfaces, apartFrom(objects, subject.setting->others)};
+    for (size_t i = 0; i < objects.size(); ++i) {
+      const Item& other = objects[i];
+      const Subject& next = made.at(other.matte).subject;
+      if (i == index || other.insert) continue;
+      if (hasLeft(other) && i < index) {
         if (!(next.plate->pixels.area() & cv::Rect2d(area)).empty()) under.push_back(next.plate);
-      } else if (other < departed && touch(*mattes[index], *mattes[other])) {
+      } else if (hasLeft(other) && touch(matte, *other.matte)) {
         // It goes too, so it must not be continued into this hole.
-        extra = united(extra, *mattes[other]);
-      } else if (!(mattes[other]->bounds() & area).empty() &&
-                 sharedPart(*mattes[index], *mattes[other]) < 0.5) {
+        extra = united(extra, *other.matte);
+      } else if (!(other.matte->bounds() & area).empty() && sharedPart(matte, *other.matte) < 0.5) {
         setting.others.push_back(next.figure);
       }
     }
@@ -130,77 +156,66 @@ struct Props::State {
     entry.extra = std::move(extra);
   }
 
-  /// Those of `found` that are not one of the artist's own objects, found a second time.
-  static std::vector<FigurePtr> withoutItems(std::vector<FigurePtr> found,
-                                             const std::vector<MattePtr>& mattes) {
-    std::erase_if(found, [&](const FigurePtr& figure) {
-      return std::ranges::any_of(
-          mattes, [&](const MattePtr& matte) { return sharedPart(*figure->matte(), *matte) > 0.4; });
-    });
-    return found;
-  }
-
+  /// Finds the neighbours of each item at its pose.
   void settle(const Edit& edit, const Job& job) {
     std::erase_if(settled,
                   [&](const Item& item) { return std::ranges::find(edit.items, item) == edit.items.end(); });
-    if (!selector || !space->measured) return;
+    if (!neighbourhood.sighted()) return;
     for (const Item& item : edit.items) {
       if (item.atHome() || item.removed || std::ranges::find(settled, item) != settled.end()) continue;
       const Subject& subject = made.at(item.matte).subject;
-      const cv::Rect2d reach = reachOf(*subject.shadow, *subject.figure, subject.figure->placed(item.pose));
-      findNeighbours(enclosing(reach & cv::Rect2d(photo.frame())), *item.matte, job);
+      const Mover mover{&item, &subject, subject.figure->placed(item.pose)};
+      neighbourhood.find(enclosing(mover.reach() & cv::Rect2d(photo.frame())),
+                         item.insert ? Mask() : *item.matte, job);
       settled.push_back(item);
     }
   }
 
-  void updateBackdrop(const std::vector<MattePtr>& mattes) {
-    if (mattes == backdropOf) return;
-    if (mattes.size() == 1) {
-      backdrop = made.at(mattes[0]).subject.setting->surfaces;
-    } else if (!mattes.empty()) {
-      cv::Mat1b hidden = cv::Mat1b::zeros(space->depth.size());
-      for (const MattePtr& matte : mattes) hidden |= hiddenBy(*matte);
-      backdrop = surfacesBehind(*space, hidden, figures.at(mattes[0])->solid().support);
+  void updateBackdrop(const std::vector<Subject>& subjects) {
+    std::vector<FigurePtr> figures;
+    for (const Subject& subject : subjects) {
+      if (subject.setting) figures.push_back(subject.figure);
     }
-    backdropOf = mattes;
-  }
-
-  void forgetAllBut(const std::vector<MattePtr>& mattes) {
-    const auto unused = [&](const auto& entry) {
-      return std::ranges::find(mattes, entry.first) == mattes.end();
-    };
-    std::erase_if(made, unused);
-    std::erase_if(figures, [&](const auto& entry) {
-      return unused(entry) && std::ranges::find(neighbours, entry.second) == neighbours.end();
-    });
+    if (subjects.empty() || figures == backdropOf) return;
+    if (figures.size() == 1) {
+      backdrop = subjects[0].setting->surfaces;
+    } else {
+      cv::Mat1b hidden = cv::Mat1b::zeros(space->depth.size());
+      for (const FigurePtr& figure : figures) hidden |= hiddenBy(*figure);
+      backdrop = surfacesBehind(*space, hidden, subjects[0].figure->solid().support);
+    }
+    backdropOf = figures;
   }
 };
 
 Props::Props(Photo photo, std::shared_ptr<const Space> space, std::shared_ptr<const Selector> selector)
-    : state_(std::make_unique<State>(std::move(photo), std::move(space), std::move(selector))) {}
+    : state_(std::make_unique<State>(photo, space, Neighbourhood(photo, space, std::move(selector)))) {}
 
 Props::~Props() = default;
 
 StageParts Props::prepare(const Edit& edit, Quality quality, const Job& job) {
-  size_t departed = 0;
-  const std::vector<MattePtr> mattes = mattesOf(edit, departed);
-  state_->forgetAllBut(mattes);
-  for (const MattePtr& matte : mattes) state_->findShadowOf(matte, quality, job);
-  for (size_t index = 0; index < mattes.size(); ++index)
-    state_->makePlateOf(mattes, index, departed, edit, quality, job);
+  const std::vector<Item> objects = objectsOf(edit);
+  std::erase_if(state_->made, [&](const auto& entry) {
+    return std::ranges::find(objects, entry.first, &Item::matte) == objects.end();
+  });
+  // What no export would show is only made well enough to be dragged.
+  for (const Item& object : objects)
+    state_->makeSubject(object, object.atHome() ? Quality::preview : quality, job);
+  for (size_t i = 0; i < objects.size() && !objects[i].insert; ++i)
+    state_->makePlateOf(objects, i, edit, hasLeft(objects[i]) ? quality : Quality::preview, job);
   if (quality == Quality::full) state_->settle(edit, job);
-  state_->updateBackdrop(mattes);
 
   StageParts parts{state_->photo};
-  for (const MattePtr& matte : mattes) parts.subjects.push_back(state_->made.at(matte).subject);
-  parts.neighbours = State::withoutItems(state_->neighbours, mattes);
+  for (const Item& object : objects) parts.subjects.push_back(state_->made.at(object.matte).subject);
+  state_->updateBackdrop(parts.subjects);
+  parts.neighbours = apartFrom(objects, state_->neighbourhood.known());
   parts.settled = state_->settled;
   parts.backdrop = state_->backdrop;
   return parts;
 }
 
 std::vector<FigurePtr> Props::findNeighbours(const cv::Rect& area, const Mask& except, const Job& job) {
-  return state_->findNeighbours(area, except, job);
+  return state_->neighbourhood.find(area, except, job);
 }
 
 }  // namespace restage

@@ -1,0 +1,137 @@
+#include "imaging/shadow/casting.h"
+
+#include <numbers>
+
+#include "imaging/draft/sampling.h"
+#include "imaging/shadow/lights.h"
+
+namespace restage {
+namespace {
+
+float noveltyOf(const Shadow& shadow, const Solid& solid, const Placement& placement) {
+  if (shadow.cast.empty()) return shadow.lighting.lights.empty() ? 0 : 1;
+  const double turn =
+      (placement.shape - Eigen::Matrix3d::Identity()).norm() / std::numbers::sqrt2;  // about radians
+  const double rise = solid.support ? std::abs(solid.support->heightOf(placement.to)) /
+                                          (placement.scale * solid.box.size.norm())
+                                    : 0;
+  return ramp(turn + 6 * rise, 0.06, 0.26);
+}
+
+/// A coarser view that holds `view`. Its grid is the same for every part of a picture, so tiles meet.
+View coarsened(const View& view, double wantedScale, int margin) {
+  const double step = std::max(2 / view.scale(), std::exp2(std::floor(-std::log2(wantedScale))));
+  const double pitch = view.scale() >= 1 && wantedScale > 0.5 ? 1 : step;
+  const cv::Rect2d& area = view.area;
+  const cv::Rect cells =
+      grown(enclosing({area.x / pitch, area.y / pitch, area.width / pitch, area.height / pitch}), margin);
+  return {{cells.x * pitch, cells.y * pitch, cells.width * pitch, cells.height * pitch}, cells.size()};
+}
+
+}  // namespace
+
+CastShadow::CastShadow(const Shadow& shadow, const Figure& figure, const Placement& placement)
+    : shadow_(shadow),
+      figure_(figure),
+      placement_(placement),
+      slide_{placement.from, placement.to, placement.scale},
+      novelty_(noveltyOf(shadow, figure.solid(), placement)),
+      reach_(figure.bounds(placement)) {
+  if (novelty_ < 1) reach_ |= carriedReach();
+  if (novelty_ > 0) reach_ |= modelledReach();
+}
+
+cv::Mat1f CastShadow::densityOn(const Surface& surface, const View& view) const {
+  cv::Mat1f density = cv::Mat1f::zeros(view.size);
+  if (novelty_ < 1 && !shadow_.cast.empty()) {
+    const View grid = coarsened(view, 1.4 * shadow_.view.scale() / placement_.magnification(), 1);
+    cv::Mat1f carried(grid.size);
+    forEachSample(grid.size,
+                  [&](int y, int x) { carried(y, x) = carriedAt(surface(grid.toPhoto(cv::Point(x, y)))); });
+    density = resample(carried, grid, view);
+  }
+  if (novelty_ > 0) density += (modelled(surface, view) - density) * novelty_;
+  return density;
+}
+
+float CastShadow::carriedAt(const Vec3& point) const {
+  // The map on the ground serves as a shadow map: follow the light from the point down to it.
+  const Vec3 home = slide_.from + (point - slide_.to) / slide_.scale;
+  const Box& box = figure_.solid().box;
+  const Plane& ground = shadow_.ground;
+  const double rise = std::max(0.0, ground.heightOf(figure_.solid().support ? home : point));
+  const Vec3 lit = ground.below(home - shadow_.towardLight *
+                                           (rise / std::max(0.15, shadow_.towardLight.dot(ground.normal))));
+  if (lit.z() <= 0) return 0;
+  const cv::Point2d at = shadow_.view.fromPhoto(figure_.camera().project(lit));
+  if (at.x < 0 || at.y < 0 || at.x > shadow_.cast.cols - 1 || at.y > shadow_.cast.rows - 1) return 0;
+  const float density = sampleLinear(shadow_.cast, at);
+  if (density == 0 || rise < 1e-3 * box.size.y()) return density;
+
+  // Above the ground only the directed light is known to be blocked, and only on the object's far side.
+  const double beyond = (box.center - home).dot(shadow_.towardLight) / box.size.norm();
+  const float directed = static_cast<float>(shadow_.hardness) * ramp(beyond, -0.15, 0.15);
+  return density * std::lerp(1.0F, directed, ramp(rise / box.size.y(), 0, 0.3));
+}
+
+cv::Mat1f CastShadow::modelled(const Surface& surface, const View& view) const {
+  constexpr double samplesAcrossProxy = 110;
+  const Proxy proxy = placed(shadow_.proxy, placement_);
+  const double across =
+      2 * proxy.radius * figure_.camera().focal / std::max<double>(proxy.centre.z(), proxy.radius);
+  const View grid = coarsened(view, samplesAcrossProxy / across, 5);
+  cv::Mat3f points(grid.size);
+  forEachSample(grid.size, [&](int y, int x) {
+    const Vec3 point = surface(grid.toPhoto(cv::Point(x, y)));
+    points(y, x) = cv::Vec3d(point.x(), point.y(), point.z());
+  });
+  cv::Mat1f density = renderDensity(proxy, shadow_.lighting, points, {});
+  const double margin = 0.08 * std::min(reach_.width, reach_.height);
+  forEachSample(grid.size, [&](int y, int x) {
+    const cv::Point2d at = grid.toPhoto(cv::Point(x, y));
+    const double inset =
+        std::min({at.x - reach_.x, at.y - reach_.y, reach_.br().x - at.x, reach_.br().y - at.y});
+    density(y, x) = withoutTail(density(y, x) * ramp(inset, 0, margin));
+  });
+  return resample(density, grid, view);
+}
+
+cv::Rect2d CastShadow::around(Vec3 point, double radius) const {
+  point.z() = std::max(point.z(), placement_.to.z() / 50);
+  const double margin = radius * figure_.camera().focal / point.z();
+  return {figure_.camera().project(point) - cv::Point2d(margin, margin), cv::Size2d(2 * margin, 2 * margin)};
+}
+
+cv::Rect2d CastShadow::carriedReach() const {
+  const Camera& camera = figure_.camera();
+  cv::Rect2d reach;
+  constexpr int stride = 6;
+  for (int y = 0; y < shadow_.cast.rows; y += stride) {
+    for (int x = 0; x < shadow_.cast.cols; x += stride) {
+      if (shadow_.cast(y, x) == 0) continue;
+      const auto point = shadow_.ground.hit(camera.ray(shadow_.view.toPhoto(cv::Point(x, y))));
+      if (!point) continue;
+      const double radius = stride / shadow_.view.scale() * slide_.scale * point->z() / camera.focal;
+      reach |= around(shadow_.ground.below(slide_.apply(*point)), radius);
+    }
+  }
+  return reach;
+}
+
+cv::Rect2d CastShadow::modelledReach() const {
+  const Plane& ground = shadow_.ground;
+  const Box box = placement_.apply(figure_.solid().box);
+  cv::Rect2d reach;
+  for (const Vec3& corner : box.corners()) {
+    const double height = std::max(0.0, ground.heightOf(corner));
+    for (const Light& light : shadow_.lighting.lights) {
+      const Vec3 toward = light.toward.cast<double>();
+      const double length = height / std::max(0.15, toward.dot(ground.normal));
+      reach |= around(corner - toward * length,
+                      0.12 * box.size.norm() + length * std::min(0.7F, 2 * light.spread));
+    }
+  }
+  return reach & cv::Rect2d(grown(frameOf(figure_.camera().size), figure_.camera().size.width));
+}
+
+}  // namespace restage
