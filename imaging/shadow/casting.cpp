@@ -91,7 +91,7 @@ cv::Mat1f CastShadow::modelled(const Surface& surface, const View& view) const {
     const cv::Point2d at = grid.toPhoto(cv::Point(x, y));
     const double inset =
         std::min({at.x - reach_.x, at.y - reach_.y, reach_.br().x - at.x, reach_.br().y - at.y});
-    density(y, x) = withoutTail(density(y, x) * ramp(inset, 0, margin));
+    density(y, x) = withoutTail(shadow_.curve(density(y, x)) * ramp(inset, 0, margin));
   });
   return resample(density, grid, view);
 }

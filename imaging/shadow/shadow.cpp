@@ -141,6 +141,12 @@ Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setti
   if (const cv::Mat1b walls = ground.labels != *own; cv::hasNonZero(walls)) {
     caster.density(proxy, pointsOn(shadow.ground, figure.camera(), shadow.view)).copyTo(shadow.cast, walls);
   }
+  const auto render = [&](const Lighting& lighting) {
+    return Caster{lighting, shadow.ground, job}.density(rough, ground.points, 160);
+  };
+  const Calibration calibration = calibrate(shadow.lighting, render, shadow.seen, ground.bare);
+  shadow.lighting = calibration.lighting;
+  shadow.curve = calibration.curve;
   taper(shadow.seen, frameOf(shadow.view.size));
   taper(shadow.cast, frameOf(shadow.view.size));
   return shadow;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "imaging/shadow/calibration.h"
 #include "imaging/shadow/ground.h"
 
 namespace restage {
@@ -15,6 +16,7 @@ struct Shadow {
   double hardness = 0;  ///< From 0 under an even sky to 1 under the sun alone.
   Proxy proxy;
   Lighting lighting;
+  ToneCurve curve;
   double clarity = 0;  ///< From 0 to 1: how much of what the ground shows the two explain.
 
   /// What a colour is multiplied by at `density`; alpha is left alone.
