@@ -19,6 +19,12 @@ struct Prompt {
   bool operator==(const Prompt&) const = default;
 };
 
+/// An object that was found unasked.
+struct Thing {
+  Prompt prompt;  ///< Selects it; Selector::matte then looks at it more closely.
+  std::shared_ptr<const Mask> matte;
+};
+
 /// Turns clicks on one photo into masks. Immutable once made, and safe across threads.
 class Selector {
  public:
@@ -34,9 +40,14 @@ class Selector {
   Mask matte(const Prompt& prompt, const Space* space, const Job& job = {}) const;
 
   /// The mattes of the things that stand out from the floor and walls and reach into `area`, apart from the
-  /// object `except`. Each is found once and then remembered, so it keeps its address.
+  /// object `except` and what it rests on. Each is found once and then remembered, so it keeps its address.
+  /// There are none in a space that is not measured.
   std::vector<std::shared_ptr<const Mask>> neighbours(const Mask& area, const Mask& except,
                                                       const Space& space, const Job& job = {}) const;
+
+  /// Those of the same things that stand on `support`, or without one on any level surface; largest first.
+  std::vector<Thing> things(const Space& space, const std::optional<Plane>& support,
+                            const Job& job = {}) const;
 
  private:
   struct State;
