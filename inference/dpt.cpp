@@ -4,6 +4,7 @@
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/upsample_bilinear2d.h>
 
+#include "inference/layers/inferring.h"
 #include "inference/layers/vit_block.h"
 #include "inference/weights/config.h"
 
@@ -187,7 +188,7 @@ int Dpt::side() const {
 }
 
 std::vector<float> Dpt::disparity(std::span<const uint8_t> rgb, const Pulse& pulse) const {
-  const c10::InferenceMode inferring;
+  const Inferring inferring;
   const Network& net = *network_;
   const auto steps = static_cast<double>(net.blocks.size() + net.fusions.size() + 1);
   int done = 0;

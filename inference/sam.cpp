@@ -2,6 +2,7 @@
 
 #include <ATen/ops/tensor.h>
 
+#include "inference/layers/inferring.h"
 #include "inference/sam/hiera.h"
 #include "inference/sam/mask_decoder.h"
 #include "inference/sam/prompt_encoder.h"
@@ -77,6 +78,7 @@ struct Sam::Network {
 };
 
 Sam::Sam(const std::filesystem::path& folder, Precision precision) {
+  const Inferring inferring;
   const Config config(folder);
   network_ = std::make_unique<Network>(Weights(folder, precision), config);
 }
@@ -92,7 +94,7 @@ int Sam::maskSide() const {
 }
 
 std::shared_ptr<const Sam::Encoding> Sam::encode(std::span<const uint8_t> rgb, const Pulse& pulse) const {
-  const c10::InferenceMode inferring;
+  const Inferring inferring;
   const Network& net = *network_;
   return std::make_shared<Encoding>(
       net.neck(net.backbone(normalised(pictureFrom(rgb, net.side, net.device)), pulse)));
@@ -100,7 +102,7 @@ std::shared_ptr<const Sam::Encoding> Sam::encode(std::span<const uint8_t> rgb, c
 
 std::vector<Sam::Proposal> Sam::propose(const Encoding& encoding, std::span<const Point> points,
                                         std::span<const float> earlier) const {
-  const c10::InferenceMode inferring;
+  const Inferring inferring;
   const PromptEncoder& prompts = network_->prompts;
   return network_->decoder(encoding, prompts.tokens(points), prompts.maskTerm(earlier),
                            prompts.gridPositions());

@@ -10,6 +10,7 @@ cv::Mat1f disparityOf(const Photo& photo, const Job& job) {
   const auto dpt = loadNetwork<inference::Dpt>("dpt", job);
   const cv::Mat3b picture = photo.srgb(photo.frame(), {dpt.side(), dpt.side()});
   const cv::Mat1f values(dpt.disparity(bytesOf(picture), pulseOf(job, "Measuring depth")), /*copyData=*/true);
+  if (!cv::checkRange(values)) throw Error("The depth model gave values that are not numbers");
   return values.reshape(1, dpt.side());
 }
 

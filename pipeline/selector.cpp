@@ -3,6 +3,7 @@
 #include "geometry/solid.h"
 #include "imaging/matte.h"
 #include "pipeline/models/load.h"
+#include "pipeline/selection/gaps.h"
 #include "pipeline/selection/interpret.h"
 #include "pipeline/selection/survey.h"
 
@@ -68,7 +69,8 @@ struct Selector::State {
   }
 
   Mask matteOf(const Reading& reading, const Job& job) const {
-    return solveMatte(photo, reading.outline(), std::max(1.5, 0.6 * reading.cellSize()), job);
+    const Reading pierced = withGaps(reading, photo.srgb(reading.area, reading.logits.size()));
+    return solveMatte(photo, pierced.outline(), std::max(1., 0.8 * reading.cellSize()), job);
   }
 
   /// Those things of Survey::within that are `wanted`, matted. One closer look serves all that have no matte
