@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+
 #include "core/job.h"
 #include "core/raster.h"
 #include "geometry/surfaces.h"
@@ -17,6 +20,25 @@ struct FillTask {
   cv::Mat1b labels;     ///< As in Surfaces, at the image's size, the hole included.
   std::vector<Plane> planes;
   Camera camera;  ///< For the pixels of `image`.
+};
+
+/// Which parts of a task's picture go where in its hole. It is made once, and can then be painted piecemeal
+/// and from a larger version of the picture. Immutable, and safe across threads.
+class Fill {
+ public:
+  /// Gives an area of the picture.
+  using Source = std::function<LinearImage(const cv::Rect&)>;
+
+  /// The task's hole must not be empty.
+  Fill(const FillTask& task, const Job& job);
+
+  /// Paints `hole`, some of the task's in a picture of `size`, into `result`, which covers its bounds.
+  void paint(const cv::Size& size, const Source& source, const Mask& hole, LinearImage& result,
+             const Job& job = {}) const;
+
+ private:
+  struct Plan;
+  std::shared_ptr<const Plan> plan_;
 };
 
 /// The image with its hole filled from its own patches, plane by plane. Other pixels keep their values.

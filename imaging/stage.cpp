@@ -5,7 +5,9 @@
 
 #include "imaging/draft/painter.h"
 #include "imaging/draft/sampling.h"
+#include "imaging/orbit/orbit.h"
 #include "scene/stroke.h"
+#include "scene/viewpoint.h"
 
 namespace restage {
 namespace {
@@ -48,10 +50,19 @@ Vec3 closestSample(const Figure& figure, const Placement& placement, const cv::P
 
 }  // namespace
 
+bool Stage::orbits() const {
+  return parts_->scenery != nullptr;
+}
+
+Eigen::Isometry3d Stage::viewFromPhoto(const CameraMove& move) const {
+  return follows(move) ? orbit::viewpointOf(*parts_->scenery, move) : Eigen::Isometry3d::Identity();
+}
+
 Frame Stage::draw(const Edit& edit, const cv::Rect& area, const cv::Size& size) const {
   const View view{area, size};
+  if (follows(edit.camera)) return orbit::draw(*parts_, edit, view);
   const Cast cast(*parts_, edit);
-  Frame frame{parts_->photo.linear(area, size), cv::Mat1b::zeros(size)};
+  Frame frame{parts_->photo.linear(area, size), cv::Mat1b::zeros(size), cv::Mat1b::zeros(size)};
   for (const Subject* subject : cast.departed) subject->plate->draw(view, frame.image, frame.region);
   for (const Mover& mover : cast.movers) paintShadow(*parts_, cast, mover, view, frame);
   for (const Mover& mover : cast.movers) paintFigure(*parts_, cast, mover, view, frame);
@@ -60,6 +71,7 @@ Frame Stage::draw(const Edit& edit, const cv::Rect& area, const cv::Size& size) 
 }
 
 std::vector<cv::Rect> Stage::windows(const Edit& edit) const {
+  if (follows(edit.camera)) return {parts_->photo.frame()};
   const Cast cast(*parts_, edit);
   const cv::Rect2d frame = parts_->photo.frame();
   std::vector<cv::Rect> windows;
@@ -72,35 +84,37 @@ std::vector<cv::Rect> Stage::windows(const Edit& edit) const {
 }
 
 std::vector<Retouch> Stage::retouches(const Edit& edit, const Job& job) const {
-  // Strips bound both the memory and the time between two looks at Cancel.
-  constexpr int stripPixels = 1 << 20;
+  // Tiles bound both the memory and the time between two looks at Cancel.
+  const int side = follows(edit.camera) ? 512 : 1024;
   std::vector<Retouch> retouches;
   for (const cv::Rect& window : windows(edit)) {
-    const int rows = std::max(1, stripPixels / window.width);
-    for (int top = 0; top < window.height; top += rows) {
-      job.report("Rendering", static_cast<double>(top) / window.height);
-      const cv::Rect strip = cv::Rect(window.x, window.y + top, window.width, rows) & window;
-      const Frame frame = draw(edit, strip, strip.size());
-      if (cv::hasNonZero(frame.region)) retouches.push_back({{strip.tl(), frame.image}, frame.region});
+    for (int top = 0; top < window.height; top += side) {
+      for (int left = 0; left < window.width; left += side) {
+        job.report("Rendering", static_cast<double>(top) / window.height);
+        const cv::Rect tile = cv::Rect(window.x + left, window.y + top, side, side) & window;
+        const Frame frame = draw(edit, tile, tile.size());
+        if (cv::hasNonZero(frame.region)) retouches.push_back({{tile.tl(), frame.image}, frame.region});
+      }
     }
   }
   return retouches;
 }
 
-std::vector<std::vector<cv::Point2d>> Stage::outline(const Item& item) const {
+std::vector<std::vector<cv::Point2d>> Stage::outline(const Item& item, const CameraMove& camera) const {
   const Subject* subject = parts_->find(item);
   if (subject == nullptr) return {};
-  return subject->figure->outline(subject->figure->placed(item.pose));
+  return subject->figure->outline(subject->figure->placed(item.pose).seenFrom(viewFromPhoto(camera)));
 }
 
-cv::Point2d Stage::foot(const Item& item) const {
+cv::Point2d Stage::foot(const Item& item, const CameraMove& camera) const {
   if (const Subject* subject = parts_->find(item))
-    return subject->figure->camera().project(subject->figure->placed(item.pose).to);
+    return subject->figure->camera().project(viewFromPhoto(camera) * subject->figure->placed(item.pose).to);
   const cv::Rect bounds = item.matte->bounds();
   return cv::Point2d(bounds.x + bounds.width / 2.0, bounds.br().y) + item.pose.by;
 }
 
 std::optional<int> Stage::pick(const Edit& edit, const cv::Point2d& pixel) const {
+  if (follows(edit.camera)) return orbit::pick(*parts_, edit, pixel);
   const Cast cast(*parts_, edit);
   for (const Mover& mover : cast.movers | std::views::reverse) {
     if (mover.figure().draw(mover.placement, {{pixel.x, pixel.y, 1, 1}, {1, 1}}).image(0, 0)[3] < 0.5F)
@@ -116,7 +130,8 @@ std::optional<int> Stage::pick(const Edit& edit, const cv::Point2d& pixel) const
   return std::nullopt;
 }
 
-Pose Stage::dragged(const Item& item, const cv::Point2d& from, const cv::Point2d& to) const {
+Pose Stage::dragged(const Item& item, const cv::Point2d& from, const cv::Point2d& to,
+                    const CameraMove& camera) const {
   const Subject* subject = parts_->find(item);
   if (subject == nullptr) {
     Pose pose = item.pose;
@@ -124,7 +139,11 @@ Pose Stage::dragged(const Item& item, const cv::Point2d& from, const cv::Point2d
     return pose;
   }
   const Figure& figure = *subject->figure;
-  const Vec3 grabbed = figure.camera().ray(from) * closestSample(figure, figure.placed(item.pose), from).z();
+  const Eigen::Isometry3d view = viewFromPhoto(camera);
+  const Vec3 grabbed =
+      figure.camera().ray(from) * closestSample(figure, figure.placed(item.pose).seenFrom(view), from).z();
+  if (follows(camera))
+    return pulledInView(figure.camera(), figure.solid(), item.pose, view, grabbed, to - from);
   return pulled(figure.camera(), figure.solid(), item.pose, grabbed, to - from);
 }
 

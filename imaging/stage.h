@@ -1,5 +1,6 @@
 #pragma once
 
+#include <Eigen/Geometry>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -23,9 +24,16 @@ struct StageParts;
 /// A photo taken apart for an edit: cut-outs, shadows, and what lay behind them. It draws that edit, and any
 /// other that differs only in poses, orders, copies and removals, without further analysis. An item whose
 /// matte it does not know stays as the photo shows it. Immutable, and safe across threads.
+///
+/// One that was prepared for a moved camera also draws any other camera move; the rest ignore the camera.
+/// Under a moved camera, all pixels are those of the new view.
 class Stage {
  public:
   explicit Stage(std::shared_ptr<const StageParts> parts) : parts_(std::move(parts)) {}
+
+  bool orbits() const;
+  /// The viewpoint that it draws `move` from.
+  Eigen::Isometry3d viewFromPhoto(const CameraMove& move) const;
 
   /// `area` of the edited photo, which lies within its frame, resized to `size`. The time follows `size`.
   Frame draw(const Edit& edit, const cv::Rect& area, const cv::Size& size) const;
@@ -37,19 +45,22 @@ class Stage {
   std::vector<Retouch> retouches(const Edit& edit, const Job& job = {}) const;
 
   /// The outline of `item` at its pose, as closed polygons in the photo's pixels.
-  std::vector<std::vector<cv::Point2d>> outline(const Item& item) const;
+  std::vector<std::vector<cv::Point2d>> outline(const Item& item, const CameraMove& camera = {}) const;
 
   /// The pixel at the centre of the bottom of `item` at its pose: the point that it scales about.
-  cv::Point2d foot(const Item& item) const;
+  cv::Point2d foot(const Item& item, const CameraMove& camera = {}) const;
 
   /// The id of the frontmost item that covers `pixel`.
   std::optional<int> pick(const Edit& edit, const cv::Point2d& pixel) const;
 
   /// The pose in which the point of `item` that was grabbed at `from` lies under `to`, or as near as it can
   /// without reaching the horizon or the camera.
-  Pose dragged(const Item& item, const cv::Point2d& from, const cv::Point2d& to) const;
+  Pose dragged(const Item& item, const cv::Point2d& from, const cv::Point2d& to,
+               const CameraMove& camera = {}) const;
 
  private:
+  bool follows(const CameraMove& move) const { return orbits() && !move.still(); }
+
   std::shared_ptr<const StageParts> parts_;
 };
 

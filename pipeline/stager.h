@@ -22,7 +22,8 @@ class Stager {
   ~Stager();
 
   /// A stage that knows every item of `edit`, those still at home included. A preview reuses whatever is
-  /// there at full quality already.
+  /// there at full quality already. If the camera of `edit` has moved, the stage follows any camera move; at
+  /// full quality, what this one uncovers is filled from the photo as holes are.
   Stage prepare(const Edit& edit, Quality quality, const Job& job = {});
 
  private:

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "scene/placement.h"
+
 namespace restage {
 namespace {
 
@@ -14,12 +16,11 @@ constexpr double lowest = 0.1;   // of its height in the photo
 
 /// The floor's normal. A camera that looks along it has no horizon to orbit in, and turns about its own up.
 Vec3 upOf(const Space& space) {
-  const Vec3 up = space.floor ? space.floor->normal : space.up;
+  const Vec3 up = space.level();
   return std::abs(up.z()) < std::sin(80 * degree) ? up : Vec3(-Vec3::UnitY());
 }
 
-Eigen::Isometry3d photoFromView(const Space& space, const CameraMove& move) {
-  const Vec3 pivot = pivotOf(space, move.around);
+Eigen::Isometry3d photoFromView(const Space& space, const CameraMove& move, const Vec3& pivot) {
   const Vec3 up = upOf(space);
   const Vec3 left = up.cross(Vec3::UnitZ()).normalized();
   const Vec3 seen = (1 - move.dolly) * pivot.z() * space.camera.ray(space.camera.project(pivot) + move.pan);
@@ -51,12 +52,13 @@ Vec3 pivotOf(const Space& space, const cv::Point2d& around) {
 }
 
 CameraMove heldBack(const Space& space, const CameraMove& move) {
+  const Vec3 pivot = pivotOf(space, move.around);
   CameraMove held = move;
   const double lookingDown = std::asin(-upOf(space).z()) / degree;
   held.pitch = std::clamp(move.pitch, -steepest - lookingDown, steepest - lookingDown);
   held.dolly = std::clamp(move.dolly, leastDolly, mostDolly);
   const auto clearsFloor = [&](double share) {
-    const Vec3 eye = photoFromView(space, lessened(held, share)).translation();
+    const Vec3 eye = photoFromView(space, lessened(held, share), pivot).translation();
     return space.floor->heightOf(eye) >= lowest * space.floor->distance;
   };
   if (!space.floor || clearsFloor(1)) return held;
@@ -68,8 +70,34 @@ CameraMove heldBack(const Space& space, const CameraMove& move) {
 }
 
 Eigen::Isometry3d viewFromPhoto(const Space& space, const CameraMove& move) {
+  return viewFromPhoto(space, move, pivotOf(space, move.around));
+}
+
+Eigen::Isometry3d viewFromPhoto(const Space& space, const CameraMove& move, const Vec3& pivot) {
   if (move.still()) return Eigen::Isometry3d::Identity();
-  return photoFromView(space, heldBack(space, move)).inverse();
+  return photoFromView(space, heldBack(space, move), pivot).inverse();
+}
+
+Pose pulledInView(const Camera& camera, const Solid& solid, const Pose& pose,
+                  const Eigen::Isometry3d& viewFromPhoto, const Vec3& grabbed, const cv::Point2d& shift) {
+  constexpr double farthest = 12;  // times the distance at which it was grabbed
+  const Eigen::Isometry3d photoFrom = viewFromPhoto.inverse();
+  const Vec3 eye = photoFrom.translation();
+  const Vec3 normal = solid.support ? solid.support->normal : Vec3(-Vec3::UnitZ());
+  Vec3 handle = photoFrom * grabbed;
+  // The handle must lie well below both cameras.
+  if (solid.support) {
+    const double height = std::min(solid.support->distance, solid.support->heightOf(eye));
+    handle -= normal * std::max(0.0, solid.support->heightOf(handle) - height / 2);
+  }
+  const Vec3 seen = viewFromPhoto * handle;
+  const double drop = normal.dot(eye - handle);
+  if (shift == cv::Point2d() || drop <= 0 || seen.z() <= 0 || handle.z() <= 0) return pose;
+  const Vec3 ray = photoFrom.linear() * camera.ray(camera.project(seen) + shift);
+  Vec3 goal = eye + ray * drop / std::max(-normal.dot(ray), drop / (farthest * seen.z()));
+  goal -= normal * normal.dot(goal - handle);
+  goal.z() = std::max(goal.z(), handle.z() / farthest);
+  return pulled(camera, solid, pose, handle, camera.project(goal) - camera.project(handle));
 }
 
 }  // namespace restage

@@ -7,6 +7,11 @@
 
 namespace restage {
 
+namespace orbit {
+struct Scenery;
+class Mending;
+}  // namespace orbit
+
 /// An object that can be moved.
 struct Subject {
   std::shared_ptr<const Figure> figure;
@@ -23,7 +28,9 @@ struct StageParts {
   std::vector<std::shared_ptr<const Figure>> neighbours;
   /// The items whose neighbours were looked for. For any other pose, occlusion also comes from depth.
   std::vector<Item> settled;
-  Surfaces backdrop;  ///< The scene without the subjects.
+  Surfaces backdrop;                              ///< The scene without the subjects.
+  std::shared_ptr<const orbit::Scenery> scenery;  ///< Set where the camera may move.
+  std::shared_ptr<const orbit::Mending> mending;  ///< Set where one move of it has been worked out in full.
 
   const Subject* find(const Item& item) const {
     const auto found =

@@ -40,53 +40,50 @@ cv::Matx33d fullSizeWarp(const Copy& copy, const cv::Matx33d& canvasFromFull) {
   return shifting({std::round(full(0, 2)), std::round(full(1, 2))});
 }
 
-Tones copied(const LinearImage& image, const cv::Matx33d& warp, const cv::Rect& area) {
-  const cv::Rect source = footprint(warp, area, lanczosReach, image.size());
-  return sampled(tonesOf(image(source)), shifting(-source.tl()) * warp, area, cv::INTER_LANCZOS4,
+Tones copied(const Painting& painting, const cv::Matx33d& warp, const cv::Rect& area) {
+  const cv::Rect source = footprint(warp, area, lanczosReach, painting.size);
+  return sampled(tonesOf(painting.source(source)), shifting(-source.tl()) * warp, area, cv::INTER_LANCZOS4,
                  cv::BORDER_REFLECT);
 }
 
-void paintTile(const FillTask& task, const std::vector<Piece>& pieces, const cv::Size& canvasSize,
-               const cv::Rect& tile, LinearImage& result) {
-  const cv::Matx33d canvasFromFull = resizing(task.image.size(), canvasSize);
-  const cv::Rect onCanvas = footprint(canvasFromFull, tile, 1, canvasSize);
+void paintTile(const Painting& painting, const cv::Rect& tile, LinearImage result) {
+  const cv::Matx33d canvasFromFull = resizing(painting.size, painting.canvas);
+  const cv::Rect onCanvas = footprint(canvasFromFull, tile, 1, painting.canvas);
+  const cv::Mat1b hole = painting.hole(tile);
   Tones sum(tile.size(), cv::Vec4f());
   cv::Mat1f shares(tile.size(), 0.F);
-  for (const Piece& piece : pieces) {
+  for (const Piece& piece : painting.pieces) {
     if ((piece.share.bounds() & onCanvas).empty()) continue;
     const cv::Matx33d pieceFromFull = shifting(-piece.share.origin) * canvasFromFull;
     const cv::Mat1f share =
         sampled(piece.share.pixels, pieceFromFull, tile, cv::INTER_LINEAR, cv::BORDER_CONSTANT);
-    const cv::Rect used = cv::boundingRect((share > 0) & task.hole(tile));
+    const cv::Rect used = cv::boundingRect((share > 0) & hole);
     if (used.empty()) continue;
     const cv::Rect area = used + tile.tl();
     Tones tones = sampled(piece.light, pieceFromFull, area, cv::INTER_LINEAR, cv::BORDER_REPLICATE);
-    if (piece.copy) tones += copied(task.image, fullSizeWarp(*piece.copy, canvasFromFull), area);
+    if (piece.copy) tones += copied(painting, fullSizeWarp(*piece.copy, canvasFromFull), area);
     sum(used) += weighted(tones, share(used));
     shares(used) += share(used);
   }
   for (int y = 0; y < tile.height; ++y)
     for (int x = 0; x < tile.width; ++x)
-      if (task.hole(tile.y + y, tile.x + x))
-        result(tile.y + y, tile.x + x) = linearOf(sum(y, x) / shares(y, x));
+      if (hole(y, x) != 0 && shares(y, x) > 0) result(y, x) = linearOf(sum(y, x) / shares(y, x));
 }
 
 }  // namespace
 
-LinearImage painted(const FillTask& task, const std::vector<Piece>& pieces, const cv::Size& canvasSize,
-                    const Job& job) {
-  LinearImage result = task.image.clone();
-  const cv::Rect bounds = cv::boundingRect(task.hole);
+void paint(const Painting& painting, LinearImage& result, const Job& job) {
+  const Mask& hole = painting.hole;
+  const cv::Rect bounds = cv::boundingRect(hole.pixels) + hole.origin;
   for (int y = bounds.y; y < bounds.br().y; y += tileSide) {
     job.check();
     cv::parallel_for_({0, (bounds.width - 1) / tileSide + 1}, [&](const cv::Range& columns) {
       for (int column = columns.start; column < columns.end; ++column) {
         const cv::Rect tile = cv::Rect(bounds.x + column * tileSide, y, tileSide, tileSide) & bounds;
-        if (cv::countNonZero(task.hole(tile)) > 0) paintTile(task, pieces, canvasSize, tile, result);
+        if (cv::hasNonZero(hole(tile))) paintTile(painting, tile, result(tile - hole.origin));
       }
     });
   }
-  return result;
 }
 
 }  // namespace restage::fill

@@ -4,8 +4,16 @@
 
 namespace restage::fill {
 
-/// The task's image with `pieces`, which were laid out at `canvasSize`, copied into its hole at full size.
-LinearImage painted(const FillTask& task, const std::vector<Piece>& pieces, const cv::Size& canvasSize,
-                    const Job& job);
+/// Pieces chosen on a canvas, and the picture, of any size, that they are painted from and into.
+struct Painting {
+  const std::vector<Piece>& pieces;
+  cv::Size canvas;
+  cv::Size size;
+  const Fill::Source& source;
+  const Mask& hole;
+};
+
+/// Paints the hole into `result`, which covers its bounds.
+void paint(const Painting& painting, LinearImage& result, const Job& job);
 
 }  // namespace restage::fill
