@@ -1,5 +1,6 @@
 #pragma once
 
+#include <Eigen/Geometry>
 #include <cmath>
 #include <memory>
 #include <opencv2/imgproc.hpp>
@@ -36,12 +37,13 @@ struct Studio {
     return camera.project(footOf(moved)) - camera.project(footOf(ball));
   }
 
-  Photo photo() const {
+  Photo photo(const Eigen::Isometry3d& photoFromView = Eigen::Isometry3d::Identity()) const {
     constexpr int fine = 2;
     const Camera sharper = camera.resizedTo(camera.size * fine);
     LinearImage image(sharper.size);
     image.forEach([&](cv::Vec4f& pixel, const int* at) {
-      const cv::Vec3f colour = shade(sharper.ray({static_cast<double>(at[1]), static_cast<double>(at[0])}));
+      const cv::Vec3f colour = shade(
+          trace(photoFromView.linear() * sharper.ray(cv::Point(at[1], at[0])), photoFromView.translation()));
       pixel = {colour[0], colour[1], colour[2], 1};
     });
     image = resized(image, camera.size);
@@ -87,19 +89,26 @@ struct Studio {
     return inside < 0 ? -1 : along - std::sqrt(inside);
   }
 
-  Hit trace(const Vec3& ray) const {
-    Hit hit{*wall.hit(ray), wall.normal};
-    if (const auto point = floor.hit(ray); point && point->z() < hit.point.z()) hit = {*point, up};
+  Hit trace(const Vec3& ray, const Vec3& eye = Vec3::Zero()) const {
+    const Vec3 direction = ray.normalized();
+    Hit hit;
+    double nearest = 1e9;
+    for (const Plane& plane : {wall, floor}) {
+      const double along = -plane.heightOf(eye) / plane.normal.dot(direction);
+      if (along <= 0 || along >= nearest) continue;
+      nearest = along;
+      hit = {eye + direction * along, plane.normal};
+    }
     for (int i = 0; i < static_cast<int>(balls.size()); ++i) {
-      const Vec3 point = ray.normalized() * meet(balls[i], Vec3::Zero(), ray.normalized());
-      if (point.z() > 0 && point.z() < hit.point.z())
-        hit = {point, (point - centreOf(balls[i])).normalized(), i};
+      const double along = meet(balls[i], eye, direction);
+      if (along <= 0 || along >= nearest) continue;
+      nearest = along;
+      hit = {eye + direction * along, (eye + direction * along - centreOf(balls[i])).normalized(), i};
     }
     return hit;
   }
 
-  cv::Vec3f shade(const Vec3& ray) const {
-    const Hit hit = trace(ray);
+  cv::Vec3f shade(const Hit& hit) const {
     const auto joint = [](double along) { return std::abs(std::remainder(along, 0.35)) < 0.008; };
     cv::Vec3f colour(0.35F, 0.45F, 0.55F);
     if (hit.ball >= 0) colour = balls[hit.ball].colour;
