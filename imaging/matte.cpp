@@ -10,6 +10,7 @@ namespace restage {
 namespace {
 
 constexpr int tileSide = 72;
+constexpr double sharpening = 1.12;
 constexpr double maskSlack = 0.7;
 constexpr double widestSlack = 2.5;  // in the pixels of the picture that is solved
 constexpr double laterSlack = 1.5;   // of an edge that was solved at half the size
@@ -65,10 +66,10 @@ cv::Mat1b solved(const Photo& photo, const cv::Rect& area, const cv::Mat1b& outl
                  const Job& job) {
   if (slack <= widestSlack) return refined(photo, area, antialiased(outline), slack, job);
   const cv::Size half((outline.cols + 1) / 2, (outline.rows + 1) / 2);
-  cv::Mat1b expected = resized(solved(photo, area, resized(outline, half), slack / 2, job), outline.size());
+  const cv::Mat1b coarse = solved(photo, area, resized(outline, half), slack / 2, job);
+  cv::Mat1b expected = resized(coarse, outline.size());
   // Enlarging doubles the width of every edge; the colours bring back as much of that as is true.
-  constexpr double gain = 1.3;
-  expected.convertTo(expected, CV_8U, gain, 127.5 * (1 - gain));
+  expected.convertTo(expected, CV_8U, sharpening, 127.5 * (1 - sharpening));
   return refined(photo, area, expected, laterSlack, job);
 }
 

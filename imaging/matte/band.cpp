@@ -14,7 +14,7 @@ constexpr float leastDoubt = 0.06F;  // of the coverage that colours give
 constexpr float shading = 0.15F;     // by how much a surface's brightness changes toward an edge
 constexpr float trust = 0.08F;       // in a pixel's own evidence, against its windows'
 constexpr float bandWidth = 1.5F;    // to either side, in slacks
-constexpr float haze = 0.04F, unsureHaze = 0.08F;  // coverage this near to 0 or 1 is rounded off
+constexpr float haze = 0.04F, unsureHaze = 0.13F;  // coverage this near to 0 or 1 is rounded off
 constexpr double textureReach = 4;                 // in pixels
 
 /// The colours of the object or of its background, continued under the edge.

@@ -1,5 +1,6 @@
 #include "imaging/matte/foreground.h"
 
+#include <algorithm>
 #include <array>
 
 namespace restage {
@@ -52,7 +53,13 @@ Layers layersOf(const LinearImage& image, const cv::Mat1f& alpha) {
 }  // namespace
 
 cv::Mat4f foregroundOf(const LinearImage& image, const cv::Mat1f& alpha) {
-  return layersOf(image, alpha).front;
+  cv::Mat4f front = layersOf(image, alpha).front;
+  // Where the coverage is off, unmixing overshoots to colours that no surface has.
+  std::ranges::transform(front, image, front.begin(), [](cv::Vec4f own, const cv::Vec4f& seen) {
+    for (int c = 0; c < 4; ++c) own[c] = std::clamp(own[c], std::min(seen[c], 0.F), std::max(seen[c], 1.F));
+    return own;
+  });
+  return front;
 }
 
 }  // namespace restage

@@ -176,7 +176,7 @@ Reading sharpened(const Sight& close, const Reading& rough, const Prompt& prompt
   const std::vector<Reading> answers = close.read(framed);
   const auto agreement = [&](const Reading& reading) { return overlap(reading.cells(), expected > 0); };
   Reading best = std::ranges::max(answers, {}, [&](const Reading& reading) {
-    return agreement(reading) + reading.quality + reading.firmness / 2;
+    return 2 * agreement(reading) + reading.quality + reading.firmness / 2;
   });
   if (agreement(best) < 0.65) return rough;
   if (prompt.choice != 0 || hasFurtherPoints(prompt)) {

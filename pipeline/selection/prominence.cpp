@@ -59,7 +59,7 @@ cv::Mat1f riseOf(const cv::Mat1f& nearness) {
 
 /// Where the surface whose inverse depth is `inverse` faces upward.
 cv::Mat1b levelParts(const cv::Mat1f& inverse, const Space& space) {
-  const Vec3 up = space.floor ? space.floor->normal : space.up;
+  const Vec3 up = space.level();
   const cv::Matx33d pixelFromCell = resizing(inverse.size(), space.camera.size);
   cv::Mat1f alongX;
   cv::Mat1f alongY;
@@ -148,8 +148,10 @@ cv::Mat1b Prominence::strangersTo(const cv::Mat1b& member, const cv::Mat1b& grou
     parted |= lead > partingStep;
   }
   // One piece that is far behind shows that there is a second thing, to which the nearer pieces belong too.
-  if (!parted) behind = 0;
-  return spread(behind, 1.5) & group & ~member;
+  if (!parted) return cv::Mat1b::zeros(group.size());
+  // So do the scraps that are left of it.
+  const cv::Mat1b solid = member | spread(spread(group & ~behind, -2.5), 3);
+  return group & ~member & (spread(behind, 1.5) | ~solid);
 }
 
 cv::Mat1b Prominence::bodyOf(const cv::Mat1b& region) const {

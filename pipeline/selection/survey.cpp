@@ -79,6 +79,7 @@ void Survey::search(const cv::Mat1b& area, const cv::Mat1b& own, const Job& job)
   const Reading frame{whole_->area(), cv::Mat1f(whole_->grid(), 0.F)};
   const cv::Mat1b allowed = area & ~spread(own, halo);
   const int clicks = fewestClicks + (mostClicks - fewestClicks) * cv::countNonZero(area) / area.size().area();
+  std::vector<cv::Mat1b> rejected;
   for (int click = 0; click < clicks; ++click) {
     job.check();
     const std::optional<cv::Point> cell = nextClick(*prominence_, open_, allowed);
@@ -90,8 +91,12 @@ void Survey::search(const cv::Mat1b& area, const cv::Mat1b& own, const Job& job)
       found = whole_->read({{pixel}}).back();
     const bool thing = isThing(found, *prominence_);
     if (thing) admit(found);
-    // A loose reading of a wall may take in things that stand before it, so only a firm one settles them.
-    if (thing || found.firmness > 0.8) open_ &= ~spread(found.cells(), thing ? halo : 1);
+    // A loose reading of a wall may take in things that stand before it, so it settles them only if it
+    // recurs.
+    const bool recurs = std::ranges::any_of(
+        rejected, [&](const cv::Mat1b& cells) { return overlap(cells, found.cells()) > 0.8; });
+    if (thing || recurs || found.firmness > 0.8) open_ &= ~spread(found.cells(), thing ? halo : 1);
+    if (!thing) rejected.push_back(found.cells());
     cv::circle(open_, *cell, thing ? cvCeil(halo) : open_.cols / 24, 0, cv::FILLED);
   }
   searched_.push_back(area);
