@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Scores `restage move` and `restage remove` on case folders with ground truth.
+"""Scores the editing verbs on case folders with ground truth.
 
 A case holds source.jpg, target.jpg, mask.png and case.json. The program is given only the photo, the
 mask and the edit. Needs numpy and opencv-python-headless.
@@ -17,7 +17,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 Picture = NDArray[np.float64]
-GROUPS = {"slide": "moves", "behind": "moves", "front": "moves", "remove": "removals"}
+GROUPS = {
+    "slide": "moves",
+    "behind": "moves",
+    "front": "moves",
+    "remove": "removals",
+    "turn": "turns",
+    "orbit": "orbits",
+}
 
 
 def read(path: Path) -> Picture:
@@ -38,10 +45,13 @@ def detail(picture: Picture, where: NDArray[np.bool_]) -> float:
 
 
 def arguments_for(folder: Path, case: dict[str, Any]) -> list[str]:
-    given = [str(folder / "source.jpg"), "--mask", str(folder / "mask.png")]
+    photo, mask, edit = str(folder / "source.jpg"), str(folder / "mask.png"), case["edit"]
     if case["kind"] == "remove":
-        return ["remove", *given]
-    return ["move", *given, "--by", "{},{}".format(*case["edit"]["by"])]
+        return ["remove", photo, "--mask", mask]
+    if case["kind"] == "orbit":
+        angles = ["--yaw", str(edit["yaw"]), "--pitch", str(edit["pitch"])]
+        return ["orbit", photo, "--around", "{},{}".format(*edit["around"]), *angles]
+    return ["move", photo, "--mask", mask, "--by", "{},{}".format(*edit["by"]), "--turn", str(edit["turn"])]
 
 
 def score(folder: Path, result: Path, region: Path) -> dict[str, float]:
@@ -72,8 +82,6 @@ def main() -> None:
     groups: dict[str, list[dict[str, float]]] = defaultdict(list)
     for description in sorted(options.cases.glob("*/case.json")):
         folder, case = description.parent, json.loads(description.read_text())
-        if case["kind"] not in GROUPS:
-            continue
         result = options.output / f"{folder.name}.png"
         region = options.output / f"{folder.name}.region.png"
         outputs = ["--engine", "draft", "-o", str(result), "--region-out", str(region)]

@@ -8,15 +8,6 @@
 namespace restage {
 namespace {
 
-/// Where dividing the shadow out would leave a trace: in the deep part, where the photo holds little but
-/// noise and the surface is lit differently, and along sharp edges, which no estimate meets exactly.
-cv::Mat1b tooStrongToDivide(const Shadow& shadow) {
-  constexpr float deep = 0.3F;
-  cv::Mat1f density;
-  cv::GaussianBlur(shadow.seen, density, {}, 1);
-  return spread(density > deep, 0.008 * std::max(density.cols, density.rows) + 1.5);
-}
-
 /// The pixels that the shadow darkens.
 cv::Rect extentOf(const Shadow& shadow, const cv::Mat1b& marked) {
   return enclosing(shadow.view.part(cv::boundingRect(marked)).area);
@@ -34,7 +25,7 @@ cv::Mat1b liftShadow(const Shadow& shadow, const View& view, const cv::Mat1b& in
     here *= 1 - static_cast<float>(inFront(y, x)) / 255;
     if (here > 0) task.image(y, x) = task.image(y, x).mul(shadow.gain(-here));
   });
-  const cv::Mat1b strong = resample(tooStrongToDivide(shadow), shadow.view, view, cv::BORDER_CONSTANT) > 127;
+  const cv::Mat1b strong = resample(shadow.strong, shadow.view, view, cv::BORDER_CONSTANT) > 127;
   task.hinted = strong & ~task.hole & ~task.forbidden & (task.labels != Surfaces::clutter);
   task.hole |= task.hinted;
   return density > 0;
@@ -56,7 +47,7 @@ cv::Rect plateArea(const Figure& figure, const Shadow& shadow, const Mask& extra
   cv::Rect area = grown(object, context);
   if (!shadow.seen.empty()) {
     area |= extentOf(shadow, shadow.seen > 0);
-    if (const cv::Rect strong = extentOf(shadow, tooStrongToDivide(shadow)); !strong.empty())
+    if (const cv::Rect strong = extentOf(shadow, shadow.strong); !strong.empty())
       area |= grown(strong, context / 2);
   }
   return area & frameOf(figure.camera().size);

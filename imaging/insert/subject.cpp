@@ -51,6 +51,7 @@ Subject insertedSubject(const Photo& photo, const Space& space, const Item& item
     cv::multiply(asset.cutout.pixels, cv::Scalar(gain[0], gain[1], gain[2], 1), cutout);
     figure = std::make_shared<Figure>(space.camera, item.matte, solid, cutout);
     shadow->proxy = closeProxy(*figure);
+    shadow->contact = Contact(*figure);
   }
   return {figure, nullptr, shadow, nullptr};
 }

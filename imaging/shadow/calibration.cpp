@@ -36,6 +36,24 @@ double unlikeness(const std::vector<float>& modelled, const std::vector<float>& 
   return best;
 }
 
+/// Lights close to the strongest one are parts of it, so they draw together as they shrink.
+Lighting narrowed(Lighting lighting, float factor) {
+  const auto strength = [](const Light& light) { return light.spread == Light::ambient ? 0 : light.share; };
+  if (lighting.lights.empty()) return lighting;
+  const Vec3f main = std::ranges::max(lighting.lights, {}, strength).toward;
+  const auto isPart = [&](const Light& light) {
+    return strength(light) > 0 && light.toward.dot(main) > 0.82F;
+  };
+  Vec3f middle = Vec3f::Zero();
+  for (const Light& light : lighting.lights) middle += light.toward * (isPart(light) ? light.share : 0);
+  for (Light& light : lighting.lights) {
+    if (!isPart(light)) continue;
+    light.toward = (light.toward * factor + middle.normalized() * (1 - factor)).normalized();
+    light.spread *= factor;
+  }
+  return lighting;
+}
+
 }  // namespace
 
 ToneCurve::ToneCurve(const std::vector<float>& modelled, const std::vector<float>& measured) {
@@ -50,7 +68,8 @@ ToneCurve::ToneCurve(const std::vector<float>& modelled, const std::vector<float
 float ToneCurve::operator()(float density) const {
   const auto above = std::ranges::upper_bound(knots_, std::max(density, 0.0F), {}, &cv::Point2f::x);
   const cv::Point2f& below = above[-1];
-  if (above == knots_.end()) return below.y + density - below.x;
+  if (above == knots_.end())
+    return below.y + (density - below.x) / (knots_.size() > 1 ? 1 + density - below.x : 1);
   return std::lerp(below.y, above->y, (density - below.x) / (above->x - below.x));
 }
 
@@ -61,8 +80,7 @@ Calibration calibrate(const Lighting& fitted, const std::function<cv::Mat1f(cons
   Calibration best{fitted};
   double least = std::numeric_limits<double>::infinity();
   for (const float narrowing : {1.0F, 0.55F, 0.3F, 0.1F}) {
-    Lighting trial = fitted;
-    for (Light& light : trial.lights) light.spread *= light.spread == Light::ambient ? 1 : narrowing;
+    const Lighting trial = narrowed(fitted, narrowing);
     const std::vector<float> got = sortedWhere(render(trial), counted);
     const double off = unlikeness(got, wanted);
     if (off > 0.95 * least) break;

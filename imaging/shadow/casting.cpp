@@ -36,7 +36,10 @@ CastShadow::CastShadow(const Shadow& shadow, const Figure& figure, const Placeme
       placement_(placement),
       slide_{placement.from, placement.to, placement.scale},
       novelty_(noveltyOf(shadow, figure.solid(), placement)),
-      reach_(figure.bounds(placement)) {
+      contactReach_(figure.bounds(placement)) {
+  const double margin = 0.25 * std::sqrt(contactReach_.area());
+  contactReach_ = contactReach_ - cv::Point2d(margin, 0) + cv::Size2d(2 * margin, margin);
+  reach_ = contactReach_;
   if (novelty_ < 1) reach_ |= carriedReach();
   if (novelty_ > 0) reach_ |= modelledReach();
 }
@@ -51,7 +54,27 @@ cv::Mat1f CastShadow::densityOn(const Surface& surface, const View& view) const 
     density = resample(carried, grid, view);
   }
   if (novelty_ > 0) density += (modelled(surface, view) - density) * novelty_;
+  addContact(surface, view, density);
   return density;
+}
+
+void CastShadow::addContact(const Surface& surface, const View& view, cv::Mat1f& density) const {
+  const Solid& solid = figure_.solid();
+  const cv::Rect part = view.touching(contactReach_);
+  if (!solid.support || part.empty()) return;
+  const Eigen::Matrix3d back = placement_.shape.inverse() / placement_.scale;
+  const double size = solid.box.size.norm();
+  const View grid = coarsened(view.part(part), 300 / std::max(contactReach_.width, contactReach_.height), 1);
+  cv::Mat1f contact(grid.size);
+  forEachSample(grid.size, [&](int y, int x) {
+    // Measured depth is too rough to tell a surface from one just beside it.
+    const Vec3 home = placement_.from + back * (surface(grid.toPhoto(cv::Point(x, y))) - placement_.to);
+    contact(y, x) =
+        shadow_.contact.at(home) * (1 - ramp(std::abs(solid.support->heightOf(home)) / size, 0.02, 0.1));
+  });
+  const cv::Mat1f fine = resample(contact, grid, view.part(part));
+  cv::Mat1f under = density(part);
+  forEachSample(part.size(), [&](int y, int x) { under(y, x) = std::hypot(under(y, x), fine(y, x)); });
 }
 
 float CastShadow::carriedAt(const Vec3& point) const {

@@ -23,6 +23,7 @@ class CastShadow {
   cv::Mat1f densityOn(const Surface& surface, const View& view) const;
 
  private:
+  void addContact(const Surface& surface, const View& view, cv::Mat1f& density) const;
   float carriedAt(const Vec3& point) const;
   cv::Mat1f modelled(const Surface& surface, const View& view) const;
   cv::Rect2d carriedReach() const;
@@ -34,6 +35,7 @@ class CastShadow {
   const Placement& placement_;
   Placement slide_;  ///< The placement without its turn.
   float novelty_;    ///< The share of the proxy's shadow.
+  cv::Rect2d contactReach_;
   cv::Rect2d reach_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/interpolate.h"
 #include "imaging/draft/sampling.h"
 
 namespace restage {
@@ -57,8 +58,19 @@ Ground lookAtGround(const Photo& photo, const Figure& figure, const Setting& set
   ground.labels = resample(surfaces.labels, {photo.frame(), surfaces.labels.size()}, view,
                            cv::BORDER_REPLICATE, cv::INTER_NEAREST);
   ground.object = coverageIn(*figure.matte(), view) > 12;
-  cv::Mat1b covered = ground.object.clone();
-  for (const auto& other : setting.others) covered |= spread(coverageIn(*other->matte(), view) > 64, 1);
+  ground.others = cv::Mat1b::zeros(view.size);
+  for (const auto& other : setting.others) ground.others |= coverageIn(*other->matte(), view) > 64;
+  cv::Mat1b covered = ground.object | spread(ground.others, 1);
+
+  // Where planes meet, their border is only a guess, and a skirting board or a kerb is likely.
+  cv::Mat1b lowest;
+  cv::Mat1b highest = surfaces.labels.clone();
+  highest.setTo(0, surfaces.labels == Surfaces::clutter);
+  const cv::Mat1b window =
+      cv::Mat1b::ones(cv::Size(1, 1) + cv::Size(2, 2) * (std::max(highest.cols, highest.rows) / 110));
+  cv::erode(surfaces.labels, lowest, window);
+  cv::dilate(highest, highest, window);
+  covered |= resample(highest > lowest, {photo.frame(), lowest.size()}, view) > 127;
 
   ground.bare.create(view.size);
   ground.points.create(view.size);
@@ -100,6 +112,19 @@ cv::Mat3f litLevel(const cv::Mat3f& logColour, const cv::Mat1b& labels, const cv
     mean.copyTo(level, plane);
   }
   return level;
+}
+
+cv::Mat1b oddlyColoured(const cv::Mat3f& relative, const cv::Mat1b& seen, const cv::Vec3f& tint,
+                        double width) {
+  const cv::Mat3f smooth = blurredWithin(relative, seen, 1 + width / 2);
+  const cv::Mat1f grey = greyOf(smooth);
+  cv::Mat1b odd(seen.size());
+  forEachSample(odd.size(), [&](int y, int x) {
+    const double off = std::min(cv::norm(smooth(y, x) - tint * grey(y, x)),
+                                cv::norm(smooth(y, x) - cv::Vec3f::all(grey(y, x))));
+    odd(y, x) = off > 0.2 + 0.3 * std::abs(grey(y, x)) ? seen(y, x) : 0;
+  });
+  return spread(spread(odd, -width / 2), width / 2) & odd;
 }
 
 float quantile(const cv::Mat1f& values, const cv::Mat1b& marked, double share) {

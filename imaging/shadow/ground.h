@@ -21,6 +21,7 @@ struct Ground {
   cv::Mat1b labels;  ///< The plane of each sample; the object's own ground where none is in sight.
   cv::Mat1b bare;    ///< 255 where `colour` is that plane's: in the frame, with nothing in front.
   cv::Mat1b object;  ///< 255 on the object itself.
+  cv::Mat1b others;  ///< 255 on the other objects.
   cv::Mat3f points;  ///< On those planes. Above the horizon z is 0.
 
   Vec3f point(int y, int x) const { return Vec3f(points(y, x).val); }
@@ -37,6 +38,11 @@ cv::Mat3f pointsOn(const Plane& plane, const Camera& camera, const View& view);
 /// samples where `trusted` is non-zero. It follows changes that are slower than `reach` samples.
 cv::Mat3f litLevel(const cv::Mat3f& logColour, const cv::Mat1b& labels, const cv::Mat1b& trusted,
                    double reach);
+
+/// 255 on patches wider than `width` whose colour, as a logarithm `relative` to the lit ground's, no shadow
+/// of about that `tint` would give.
+cv::Mat1b oddlyColoured(const cv::Mat3f& relative, const cv::Mat1b& seen, const cv::Vec3f& tint,
+                        double width);
 
 /// The value below which `share` of the marked samples lie. At least one must be marked.
 float quantile(const cv::Mat1f& values, const cv::Mat1b& marked, double share);

@@ -55,15 +55,12 @@ float ownership(const Proxy& proxy, const std::vector<Proxy>& rivals, const Vec3
   };
   float others = 0;
   for (const Proxy& rival : rivals) others = std::max(others, nearness(rival));
-  return 0.05F + nearness(proxy) / (nearness(proxy) + others);
+  return 0.15F + nearness(proxy) / (nearness(proxy) + others);
 }
 
 /// The share of its light that each sample lacks, blurred just enough to quieten the ground's pattern.
-cv::Mat1f darknessOf(const Ground& ground) {
+cv::Mat1f darknessOf(const Ground& ground, const cv::Mat1f& relative) {
   constexpr float quiet = 0.04F;
-  const cv::Mat3f logColour = logOf(ground.colour);
-  const double reach = std::max(ground.view.size.width, ground.view.size.height) / 4.0;
-  const cv::Mat1f relative = greyOf(logColour - litLevel(logColour, ground.labels, ground.bare, reach));
   if (!cv::hasNonZero(ground.bare)) return cv::Mat1f::zeros(relative.size());
   cv::Mat1f smooth = blurredWithin(relative, ground.bare, 0.6);
   for (const double width : {1.2, 2.4, 4.0}) {
@@ -77,15 +74,21 @@ cv::Mat1f darknessOf(const Ground& ground) {
 }
 
 Evidence gatherEvidence(const Proxy& proxy, const std::vector<Proxy>& rivals, const Ground& ground) {
-  const cv::Mat1f darkness = darknessOf(ground);
-  const cv::Mat1f attached = attachedDarkness(darkness, spread(ground.object, 3));
+  const cv::Mat3f logColour = logOf(ground.colour);
+  const double reach = std::max(ground.view.size.width, ground.view.size.height) / 4.0;
+  const cv::Mat3f relative = logColour - litLevel(logColour, ground.labels, ground.bare, reach);
+  const cv::Mat1b usable =
+      ground.bare & ~spread(oddlyColoured(relative, ground.bare, cv::Vec3f::all(1), 3), 2);
+  cv::Mat1f darkness = darknessOf(ground, greyOf(relative));
+  darkness.setTo(0, ~usable);
+  const cv::Mat1f attached = attachedDarkness(darkness, spread(ground.object | ground.others, 3));
 
   // Samples thin out with distance from the object, where a shadow is fainter and less surely its own.
   constexpr double wanted = 5000;
   cv::Mat1f chance = cv::Mat1f::zeros(ground.view.size);
   forEachSample(chance.size(), [&](int y, int x) {
     const float distance = (ground.point(y, x) - proxy.centre).norm() / (1.5F * proxy.radius);
-    if (ground.bare(y, x) != 0 && ground.points(y, x)[2] > 0)
+    if (usable(y, x) != 0 && ground.points(y, x)[2] > 0)
       chance(y, x) = 1 / (1 + distance * distance * distance);
   });
   chance *= wanted / std::max(cv::sum(chance)[0], 1e-9);
@@ -117,7 +120,8 @@ struct Candidates {
   Eigen::MatrixXf shades;
 };
 
-Candidates listCandidates(const Proxy& proxy, const Evidence& evidence, const Vec3f& up, const Job& job) {
+Candidates listCandidates(const Proxy& proxy, const std::vector<Proxy>& rivals, const Evidence& evidence,
+                          const Vec3f& up, const Job& job) {
   const std::vector<Vec3f> sky = skyDirections(up, 1000);
   const auto skyCount = static_cast<int>(sky.size());
   Eigen::MatrixXf shaded(evidence.darkness.size(), skyCount);
@@ -126,6 +130,13 @@ Candidates listCandidates(const Proxy& proxy, const Evidence& evidence, const Ve
       const Silhouette silhouette(proxy, sky[d]);
       for (Eigen::Index i = 0; i < shaded.rows(); ++i)
         shaded(i, d) = silhouette.shades(evidence.points[i]) ? 1 : 0;
+      // A true light gives every object a shadow, and their shadows then need no lights of their own.
+      for (const Proxy& rival : rivals) {
+        const Silhouette other(rival, sky[d]);
+        for (Eigen::Index i = 0; i < shaded.rows(); ++i) {
+          if (other.shades(evidence.points[i])) shaded(i, d) = 1;
+        }
+      }
     }
   });
   job.check();
@@ -215,28 +226,13 @@ int bestAddition(const Candidates& candidates, const Fit& fit) {
       // A grazing light's shadow is long enough to meet some dark patch by chance, and little light comes
       // from there.
       const float plausibility =
-          std::min(1.0F, 0.1F + 2 * candidates.lights[k].toward.dot(candidates.lights[0].toward));
+          ramp(candidates.lights[k].toward.dot(candidates.lights[0].toward), 0.05, 0.6);
       gains[k] = plausibility * agreement * agreement / (std::max(novelty, 0.0F) + 1e-3F);
     }
   });
   int best = 0;
   gains.maxCoeff(&best);
   return best;
-}
-
-void discountShaded(Evidence& evidence, const std::vector<Proxy>& rivals, Light light, const Vec3f& up) {
-  light.spread = std::max(light.spread, 6 * degree);
-  const std::vector<Vec3f> directions = directionsOf(light, up);
-  Eigen::ArrayXf shade = Eigen::ArrayXf::Zero(evidence.weights.size());
-  for (const Proxy& rival : rivals) {
-    for (const Vec3f& direction : directions) {
-      const Silhouette silhouette(rival, direction);
-      for (Eigen::Index i = 0; i < shade.size(); ++i)
-        shade[i] += silhouette.shades(evidence.points[i]) ? 1 : 0;
-    }
-  }
-  evidence.weights.array() *= (1 - 6 * shade / static_cast<float>(directions.size())).max(0.03F);
-  evidence.weights /= evidence.weights.sum();
 }
 
 }  // namespace
@@ -256,16 +252,11 @@ std::vector<Vec3f> directionsOf(const Light& light, const Vec3f& up, int most) {
 
 FittedLights fitLights(const Proxy& proxy, const std::vector<Proxy>& rivals, const Ground& ground,
                        const Vec3f& up, const Job& job) {
-  Evidence evidence = gatherEvidence(proxy, rivals, ground);
-  const Candidates candidates = listCandidates(proxy, evidence, up, job);
+  const Evidence evidence = gatherEvidence(proxy, rivals, ground);
+  const Candidates candidates = listCandidates(proxy, rivals, evidence, up, job);
   Fit fit = fitShares(evidence, candidates, {0});
-  if (!rivals.empty() && !evidence.points.empty()) {
-    // The main light tells where the other objects' shadows lie, which would otherwise pass for more lights.
-    discountShaded(evidence, rivals, candidates.lights[bestAddition(candidates, fit)], up);
-    fit = fitShares(evidence, candidates, {0});
-  }
   // A light must earn its place, or every stain near the object would become its shadow.
-  constexpr float leastGain = 0.05F;
+  constexpr float leastGain = 0.07F;
   for (int light = 0; light < mostLights && !evidence.points.empty(); ++light) {
     job.check();
     std::vector<int> chosen = fit.chosen;

@@ -5,6 +5,7 @@
 #include "core/interpolate.h"
 #include "imaging/draft/sampling.h"
 #include "imaging/shadow/levels.h"
+#include "imaging/shadow/ownership.h"
 #include "imaging/shadow/refine.h"
 
 // A proxy never has the object's true shape, so its shadow only says roughly where to look. There, a sample
@@ -71,14 +72,6 @@ class Palette {
   cv::Mat1f surprise_;
 };
 
-cv::Mat1f morphed(const cv::Mat1f& values, int operation, double radius) {
-  const int side = 2 * cvCeil(radius) + 1;
-  cv::Mat1f result;
-  cv::morphologyEx(values, result, operation, cv::getStructuringElement(cv::MORPH_RECT, {side, side}));
-  cv::GaussianBlur(result, result, {}, std::max(0.5, radius / 3));
-  return result;
-}
-
 /// The shadow's colour, from its mean over the samples that are both expected and seen to be dark.
 cv::Vec3f estimateTint(const cv::Mat3f& relative, const cv::Mat1b& bare, const cv::Mat1f& expected) {
   cv::Mat1f grey;
@@ -118,18 +111,6 @@ Latitude latitudeOf(const Expectation& expected) {
   expected.contact.convertTo(contact, CV_32F, contactDensity / 255);
   latitude.high = cv::max(latitude.high, morphed(contact, cv::MORPH_DILATE, 0.02 * expected.size));
   return latitude;
-}
-
-/// Where the ground is out of sight, the shadow passes from what is seen at the edge to what is expected.
-cv::Mat1f continueUnseen(const cv::Mat1f& measured, const cv::Mat1b& seen, const Expectation& expected) {
-  cv::Mat1f result = interpolated(measured, seen);
-  cv::Mat1f distance;
-  cv::distanceTransform(~seen, distance, cv::DIST_L2, cv::DIST_MASK_5);
-  forEachSample(seen.size(), [&](int y, int x) {
-    result(y, x) =
-        std::lerp(result(y, x), expected.density(y, x), ramp(distance(y, x), 0, 0.15 * expected.size + 2));
-  });
-  return result;
 }
 
 }  // namespace
@@ -174,18 +155,21 @@ Density measureShadow(const Ground& ground, const Expectation& expected, const J
     return costs;
   };
   cv::Mat1f terraced = smoothestLevels(ground.view.size, costsAt, job);
-  double deepest = 0;
-  cv::minMaxLoc(expected.density, nullptr, &deepest);
-  terraced = attachedDarkness(
-      terraced, spread(ground.object, 2) | expected.contact | (expected.density > 0.4 * deepest));
+  result.tint =
+      estimateTint(relative, seen, cv::min(morphed(terraced, cv::MORPH_ERODE, 1), expected.density));
+  result.foreign =
+      foreignDarkness(terraced, seen, oddlyColoured(relative, seen, result.tint, 0.03 * expected.size),
+                      ground.object, expected);
+  seen &= ~result.foreign;
+  terraced.setTo(0, result.foreign);
+  result.seen = seen;
   result.tint = estimateTint(relative, seen, morphed(terraced, cv::MORPH_ERODE, 1));
   // Dark patches that were not taken for the shadow must not come back through its softening.
   const cv::Mat1f most = cv::min(cv::Mat(morphed(terraced, cv::MORPH_DILATE, 4) + 0.3F),
                                  cv::Mat(cv::max(latitude.high, terraced) + negligible));
   const cv::Mat1f observed = cv::min(cv::Mat(-greyOf(relative)), most);
   const cv::Mat1f softened = softenToMatch(terraced, observed, seen, lit);
-  const cv::Mat1f measured =
-      continueUnseen(calmed(softened, seen, 0.045 * expected.size + 0.5), seen, expected);
+  const cv::Mat1f measured = calmed(softened, seen, 0.045 * expected.size + 0.5);
   job.check();
 
   // In a faint tail the pattern of the ground outweighs the shadow, and the expected one is the better guess.

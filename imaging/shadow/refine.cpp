@@ -43,6 +43,25 @@ cv::Mat1f bestBlur(const cv::Mat1f& terraced, const cv::Mat1f& observed, const c
 
 }  // namespace
 
+cv::Mat1f morphed(const cv::Mat1f& values, int operation, double radius) {
+  const int side = 2 * cvCeil(radius) + 1;
+  cv::Mat1f result;
+  cv::morphologyEx(values, result, operation, cv::getStructuringElement(cv::MORPH_RECT, {side, side}));
+  cv::GaussianBlur(result, result, {}, std::max(0.5, radius / 3));
+  return result;
+}
+
+cv::Mat1f continueUnseen(const cv::Mat1f& measured, const cv::Mat1b& seen, const cv::Mat1f& expected,
+                         double reach) {
+  cv::Mat1f result = interpolated(measured, seen);
+  cv::Mat1f distance;
+  cv::distanceTransform(~seen, distance, cv::DIST_L2, cv::DIST_MASK_5);
+  forEachSample(seen.size(), [&](int y, int x) {
+    result(y, x) = std::lerp(result(y, x), expected(y, x), ramp(distance(y, x), 0, reach));
+  });
+  return result;
+}
+
 cv::Mat3f withoutFinePattern(const cv::Mat3f& logColour, const cv::Mat1b& bare, const cv::Mat1b& lit,
                              double widest) {
   constexpr float quiet = 0.15F;

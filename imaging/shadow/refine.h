@@ -4,6 +4,13 @@
 
 namespace restage {
 
+/// `values` after one of OpenCV's morphological operations, with its corners rounded.
+cv::Mat1f morphed(const cv::Mat1f& values, int operation, double radius);
+
+/// Where the ground is out of sight, passes within `reach` from what is seen at the edge to what is expected.
+cv::Mat1f continueUnseen(const cv::Mat1f& measured, const cv::Mat1b& seen, const cv::Mat1f& expected,
+                         double reach);
+
 /// `logColour` without the joints, checks and speckle of the ground, but with the edges of its shadows. Only
 /// as much goes as the `lit` ground shows need for, up to `widest` samples from the middle of a line.
 cv::Mat3f withoutFinePattern(const cv::Mat3f& logColour, const cv::Mat1b& bare, const cv::Mat1b& lit,

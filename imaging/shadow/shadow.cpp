@@ -8,6 +8,7 @@
 #include "imaging/draft/sampling.h"
 #include "imaging/shadow/lights.h"
 #include "imaging/shadow/measure.h"
+#include "imaging/shadow/refine.h"
 
 namespace restage {
 namespace {
@@ -47,6 +48,27 @@ cv::Rect surveyArea(const Figure& figure, const Proxy& proxy, const Plane& groun
   return enclosing(area & cv::Rect2d(scaledAbout(frameOf(figure.camera().size), 0.25)));
 }
 
+/// The other objects that loom largest from where `proxy` stands.
+std::vector<Proxy> rivalsOf(const Proxy& proxy, const Setting& setting) {
+  constexpr size_t most = 5;
+  std::vector<Proxy> rivals;
+  rivals.reserve(setting.others.size());
+  for (const auto& other : setting.others) rivals.push_back(closeProxy(*other, 24));
+  std::ranges::sort(rivals, {}, [&](const Proxy& rival) {
+    return (rival.centre - proxy.centre).norm() / (rival.radius + proxy.radius);
+  });
+  rivals.resize(std::min(rivals.size(), most));
+  return rivals;
+}
+
+/// Where dividing the shadow out would leave a trace: in the deep part, where the photo holds little but
+/// noise and the surface is lit differently, and along sharp edges, which no estimate meets exactly.
+cv::Mat1b tooStrongToDivide(const cv::Mat1f& density, const cv::Mat1b& seen, double size) {
+  const cv::Mat1f smooth = blurredWithin(density, seen, 1);
+  const cv::Mat1f steep = cv::abs(smooth - cv::Mat1f(blurredWithin(density, seen, 2 + 0.03 * size)));
+  return spread(seen & ((smooth > 0.5) | ((steep > 0.09) & (smooth > 0.2))), 0.025 * size + 1.5);
+}
+
 /// Casts shadows under the fitted lights.
 struct Caster {
   Lighting lighting;
@@ -78,9 +100,12 @@ Expectation expect(const Figure& figure, const Proxy& proxy, const std::vector<P
                        .rivals = cv::Mat1f::zeros(ground.view.size),
 
                        .contact = contactOf(proxy, caster.ground, figure.camera(), ground.view),
+                       .rivalContact = cv::Mat1b::zeros(ground.view.size),
                        .size = std::sqrt(figure.matte()->bounds().area()) * ground.view.scale()};
-  for (const Proxy& rival : rivals)
+  for (const Proxy& rival : rivals) {
     expected.rivals = cv::max(expected.rivals, caster.density(rival, ground.points, 96));
+    expected.rivalContact |= contactOf(rival, caster.ground, figure.camera(), ground.view);
+  }
   return expected;
 }
 
@@ -117,8 +142,7 @@ Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setti
   const View wide = View::of(surveyArea(figure, rough, shadow.ground), surveySide);
   const View shown = View::of(enclosing(wide.area) & photo.frame(), 3 * surveySide / 2);
   const Ground survey = lookAtGround(photo, figure, setting, *own, shown);
-  std::vector<Proxy> rivals;
-  for (const auto& other : setting.others) rivals.push_back(closeProxy(*other, 32));
+  const std::vector<Proxy> rivals = rivalsOf(rough, setting);
   const FittedLights fit = fitLights(rough, rivals, survey, shadow.ground.normal.cast<float>(), job);
   shadow.lighting = fit.lighting;
   shadow.clarity = fit.clarity;
@@ -136,17 +160,28 @@ Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setti
   const Expectation expected = expect(figure, proxy, rivals, ground, caster);
   const Density measured = measureShadow(ground, expected, job);
   shadow.tint = measured.tint;
-  shadow.seen = measured.density;
-  shadow.cast = measured.density.clone();
-  if (const cv::Mat1b walls = ground.labels != *own; cv::hasNonZero(walls)) {
-    caster.density(proxy, pointsOn(shadow.ground, figure.camera(), shadow.view)).copyTo(shadow.cast, walls);
-  }
+
   const auto render = [&](const Lighting& lighting) {
     return Caster{lighting, shadow.ground, job}.density(rough, ground.points, 160);
   };
-  const Calibration calibration = calibrate(shadow.lighting, render, shadow.seen, ground.bare);
+  const Calibration calibration = calibrate(shadow.lighting, render, measured.density, measured.seen);
   shadow.lighting = calibration.lighting;
   shadow.curve = calibration.curve;
+  cv::Mat1f model = Caster{shadow.lighting, shadow.ground, job}.density(
+      proxy, pointsOn(shadow.ground, figure.camera(), shadow.view));
+  for (float& density : model) density = shadow.curve(density);
+
+  const double reach = 0.08 * expected.size + 2;
+  shadow.cast = continueUnseen(measured.density, measured.seen & (ground.labels == *own), model, reach);
+  // Ground that was not measured is only brightened next to ground that was.
+  const cv::Mat1f beyond = cv::Mat1f::zeros(model.size());
+  model.copyTo(beyond, ground.object);
+  shadow.seen = continueUnseen(measured.density, measured.seen, beyond, reach);
+  cv::Mat1f ours(model.size(), 1);
+  ours.setTo(0, measured.foreign);
+  shadow.seen = shadow.seen.mul(morphed(ours, cv::MORPH_DILATE, 1));
+  shadow.strong = tooStrongToDivide(measured.density, measured.seen, expected.size) & ~measured.foreign;
+  shadow.contact = Contact(figure);
   taper(shadow.seen, frameOf(shadow.view.size));
   taper(shadow.cast, frameOf(shadow.view.size));
   return shadow;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "imaging/shadow/calibration.h"
+#include "imaging/shadow/contact.h"
 #include "imaging/shadow/ground.h"
 
 namespace restage {
@@ -10,10 +11,12 @@ struct Shadow {
   View view;            ///< Of the maps. It may leave the frame.
   cv::Mat1f seen;       ///< The density on whatever the shadow falls on in the photo.
   cv::Mat1f cast;       ///< The density that it would have on an endless `ground` with nothing in the way.
+  cv::Mat1b strong;     ///< 255 where dividing `seen` out would leave a trace.
   cv::Vec3f tint;       ///< Each channel is multiplied by exp(-density * tint).
   Plane ground;         ///< The object's support, or the wall behind it.
   Vec3 towardLight;     ///< The mean direction of the light.
   double hardness = 0;  ///< From 0 under an even sky to 1 under the sun alone.
+  Contact contact;
   Proxy proxy;
   Lighting lighting;
   ToneCurve curve;

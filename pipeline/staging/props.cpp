@@ -111,7 +111,7 @@ struct Props::State {
     const cv::Rect bounds = item.matte->bounds();
     if (full)
       setting->others =
-          neighbourhood.find(grown(bounds, cvRound(std::sqrt(bounds.area()))), *item.matte, job);
+          neighbourhood.find(grown(bounds, cvRound(1.5 * std::sqrt(bounds.area()))), *item.matte, job);
     job.report("Finding the shadow");
     const auto shadow = std::make_shared<Shadow>(
         findShadow(photo, *figure, *setting, full ? fullShadowSide : previewShadowSide, job));

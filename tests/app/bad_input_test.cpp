@@ -72,6 +72,17 @@ TEST_F(BadInput, Usage) {
   expectRefusal("photo.png", "display");
 }
 
+TEST_F(BadInput, PosesAndAdditions) {
+  writeFile({folder / "broken.glb", {'g', 'l', 'T', 'F', 2}});
+  expectRefusal(move + "-o out.png --turn nan", "--turn");
+  expectRefusal(move + "-o out.png --by 5,5 --target-mask mask.png", "excludes");
+  expectRefusal("orbit photo.png --around 500,5 --yaw 5 -o out.png", "outside the photo");
+  expectRefusal("orbit photo.png --around 5,5 --yaw 170 -o out.png", "--yaw");
+  expectRefusal("add photo.png --object broken.glb --at 50,120 -o out.png", "broken.glb");
+  expectRefusal("add photo.png --object mask.png --at 50,120 -o out.png", "not a cut-out");
+  expectRefusal("add photo.png --object mask.png --at 50,120 -o mask.png", "also an input");
+}
+
 TEST_F(BadInput, AMissingModel) {
   expectRefusal("select photo.png --point 125,100 -o out.png", "selection model");
   expectRefusal("move photo.png --point 125,100 --by 5,5 -o out.png", "selection model");

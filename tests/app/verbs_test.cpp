@@ -42,6 +42,35 @@ TEST_F(Verbs, ScaleKeepsTheFootInPlace) {
   EXPECT_NEAR(redIn("out.png").br().y, block.br().y, 6);
 }
 
+TEST_F(Verbs, ScaleReplacesPerspective) {
+  ASSERT_TRUE(succeeds("move photo.png --mask mask.png --by 0,20 --scale 1 -o out.png"));
+  EXPECT_NEAR(redIn("out.png").width, block.width, 3);
+}
+
+TEST_F(Verbs, ATargetMaskSaysWhereTheObjectGoes) {
+  const cv::Rect goal = block - cv::Point(40, 0);
+  writeMask(folder / "goal.png", {goal.tl(), cv::Mat1b(goal.size(), 255)}, size);
+  ASSERT_TRUE(succeeds("move photo.png --mask mask.png --target-mask goal.png -o out.png"));
+  EXPECT_GT((redIn("out.png") & goal).area(), 0.8 * (redIn("out.png") | goal).area());
+}
+
+TEST_F(Verbs, AddStandsACutOutAtItsPixel) {
+  cv::Mat4b cutout = cv::Mat4b::zeros(40, 40);
+  cutout(cv::Rect(10, 5, 20, 30)) = cv::Vec4b(0, 0, 255, 255);
+  Photo::fromSrgb(cutout).save(folder / "cutout.png", {});
+  ASSERT_TRUE(succeeds("add photo.png --object cutout.png --at 50,120 -o out.png"));
+  cv::Mat blue;
+  cv::inRange(samplesIn("out.png"), cv::Scalar(0, 0, 30000), cv::Scalar(15000, 15000, 65535), blue);
+  const cv::Rect added = cv::boundingRect(blue);
+  EXPECT_NEAR(added.x + added.width / 2.0, 50, 4);
+  EXPECT_NEAR(added.br().y, 120, 7);
+}
+
+TEST_F(Verbs, AnOrbitByNothingChangesNothing) {
+  ASSERT_TRUE(succeeds("orbit photo.png --around 100,100 --yaw 0 -o out.png"));
+  EXPECT_EQ(difference(samplesIn("out.png"), samplesIn("photo.png")), 0);
+}
+
 TEST_F(Verbs, AMoveByNothingChangesNothing) {
   const Outcome outcome = run("move photo.png --mask mask.png --by 0,0 -o out.png --region-out region.png");
   EXPECT_EQ(outcome.err, "restage: Rendered with the draft engine\n");

@@ -2,53 +2,12 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/support/studio.h"
+#include "tests/support/session.h"
 
 namespace restage {
 namespace {
 
-using testing::Studio;
-using Ball = Studio::Ball;
-
-const Ball red{-0.45, 2.1};
-const Ball green{0.45, 1.9, 0.22, {0.1F, 0.6F, 0.1F}};
-
-cv::Mat4b pixelsOf(const Photo& photo) {
-  return toSrgb(photo.linear(photo.frame()));
-}
-
-/// A studio's photo, with each of its balls as an item.
-struct Session {
-  explicit Session(std::vector<Ball> balls) : studio{std::move(balls)} {
-    for (int i = 0; i < static_cast<int>(studio.balls.size()); ++i)
-      edit.items.push_back({i + 1, studio.matte(i)});
-  }
-
-  void move(int index, const Ball& goal) {
-    edit.items[index].pose.by = studio.shift(studio.balls[index], goal);
-  }
-  Stage stage(Quality quality = Quality::full) { return stager.prepare(edit, quality); }
-  Frame frame() { return stage().draw(edit, photo.frame(), photo.size()); }
-  cv::Mat4b picture() { return toSrgb(frame().image); }
-
-  /// The mean level of one channel round the pixel that shows `point`.
-  double levelAt(const cv::Mat4b& picture, const Vec3& point, int channel = 1) const {
-    return cv::mean(picture(grown({cv::Point(studio.camera.project(point)), cv::Size(1, 1)}, 2)))[channel];
-  }
-  Vec3 shadowOf(const Ball& ball) const {
-    return studio.centreOf(ball) - studio.sun * (ball.radius / studio.sun.dot(studio.up)) -
-           Vec3::UnitX() * ball.radius * 0.7;
-  }
-
-  Studio studio;
-  Photo photo = studio.photo();
-  Stager stager{photo, studio.space(), nullptr};
-  Edit edit;
-};
-
-cv::Mat4b truthOf(std::vector<Ball> balls) {
-  return pixelsOf(Studio{std::move(balls)}.photo());
-}
+using namespace testing;
 
 TEST(Stager, AnItemAtHomeChangesNothing) {
   Session session({red});
