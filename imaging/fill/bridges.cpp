@@ -114,7 +114,7 @@ class Bridges {
     end.label = canvas_.labels(cv::Point(line.at(start + (leastRun - 1) * step)));
     end.section = sectionOf(line, start, step, std::min(end.run, profileLength));
     const Profile& profile = end.section.profile;
-    if (contrastOf(profile) < float{1} * std::sqrt(end.section.scatter)) end.run = 0;
+    if (contrastOf(profile) < std::sqrt(end.section.scatter)) end.run = 0;
     return end;
   }
 

@@ -17,6 +17,7 @@ constexpr double hintBlur = 6;      // what is coarser than this in a hint is th
 constexpr float faintest = 0.012F;  // texture weaker than this, in tones, is not seen
 constexpr float labelSlack = 8;     // labels come from soft depth, and are off by about this
 constexpr float tintWeight = 1.2F;
+constexpr float textureGain = 3;
 constexpr float textureWeight = 2;
 
 constexpr float foreignCost = 8;
@@ -77,9 +78,9 @@ Looks looksOf(const Tones& tones, const cv::Mat1b& known) {
   cv::transform(tones, looks, mix);
   cv::Mat1f brightness;
   cv::extractChannel(looks, brightness, 0);
-  const cv::Mat1f detail = cv::abs(brightness - blurredWithin(brightness, known, float{1.3}));
+  const cv::Mat1f detail = cv::abs(brightness - blurredWithin(brightness, known, 1.3));
   const cv::Mat1f texture = interpolated(blurredWithin(detail, known, 2.5), known);
-  cv::insertChannel(cv::Mat1f(texture * float{3}), looks, 3);
+  cv::insertChannel(cv::Mat1f(texture * textureGain), looks, 3);
   cv::GaussianBlur(looks, looks, {3, 3}, 0.6);
   return looks;
 }
@@ -155,7 +156,7 @@ std::optional<float> Canvas::cost(const Copy& copy, const cv::Point& pixel) cons
       (lookAt(softLooks, source) + copy.relight - lookAt(expected, pixel)) / lookAt(tolerance, pixel);
   const float oddity = std::clamp(deviation.matrix().norm() - 1.5F, 0.F, mostOddity);
   return stretch + relightCost * (copy.relight * contrast / mostRelight).square().sum() +
-         (1 - bridged(pixel)) * (oddityCost * oddity + float{.5} * std::min(std::abs(deviation[3]), 2.F) +
+         (1 - bridged(pixel)) * (oddityCost * oddity + textureCost * std::min(std::abs(deviation[3]), 2.F) +
                                  foreignCost * labelTrust(pixel) * foreign[labels(pixel)](source));
 }
 
@@ -177,7 +178,7 @@ Canvas canvasFor(const FillTask& task, const Job& job) {
   const cv::Mat1b hinted = canvas.hole & (resized(task.hinted, size) == 255);
   const cv::Mat1b rim = spread(canvas.hole, rimWidth) & canvas.usable;
   canvas.looks = looksOf(withHints(canvas.tones, seen, hinted), canvas.usable | hinted);
-  canvas.contrast = static_cast<float>(cv::mean(canvas.looks, rim)[3]) / float{2} + faintest;
+  canvas.contrast = static_cast<float>(cv::mean(canvas.looks, rim)[3]) / textureWeight + faintest;
   canvas.looks /= canvas.contrast;
   canvas.leeway = cv::Mat1f(size, 0.F);
 

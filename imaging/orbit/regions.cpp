@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "imaging/draft/view.h"
+#include "imaging/orbit/lumps.h"
 
 namespace restage::orbit {
 namespace {
@@ -14,7 +15,8 @@ constexpr double labelSlack = 4;
 constexpr float leastStep = 0.09F;  // in nearness, as a share, for one seed to hide another
 constexpr int leastArea = 150;      // of the core of a piece of clutter
 constexpr size_t mostClutter = 60;
-constexpr float flatness = 0.04F;  // clutter this close to a plane is drawn on it
+constexpr double clutterFlatness = 0.04;
+constexpr double thingFlatness = 0.15;  // as a share of its width
 
 /// Grows `seeds`, which are numbered from one, to the edges of `picture`.
 cv::Mat1i flooded(const cv::Mat3b& picture, const cv::Mat1i& seeds) {
@@ -122,8 +124,8 @@ void group(cv::Mat1i& seeds, int planes, int count, const cv::Mat3b& picture, co
   for (int& seed : seeds) seed = groups.of(seed);
 }
 
-/// Whether the `core` of some clutter is only a bump in a plane beside it.
-bool liesOnAPlane(const cv::Mat1b& core, const Depths& depths) {
+/// Whether `core` is only a bump in a plane beside it, no higher than `flatness` as a share of its nearness.
+bool liesOnAPlane(const cv::Mat1b& core, const Depths& depths, double flatness) {
   const cv::Mat1b around = spread(core, 2 * labelSlack);
   for (size_t i = 0; i < depths.planes.size(); ++i) {
     if (!cv::hasNonZero(around & (depths.labels == static_cast<int>(i)))) continue;
@@ -158,7 +160,7 @@ std::vector<Region> backdropOf(const cv::Mat3b& picture, const Depths& depths) {
   }
   for (const auto& [area, seed] : largest) {
     const cv::Mat1b core = seeds == seed;
-    if (regions.size() < planes + mostClutter && !liesOnAPlane(core, depths))
+    if (regions.size() < planes + mostClutter && !liesOnAPlane(core, depths, clutterFlatness))
       regions.push_back({.core = core});
   }
   if (regions.empty()) regions.push_back({.core = cv::Mat1b(seeds.size(), 255)});
@@ -180,7 +182,7 @@ cv::Mat1b heartOf(const cv::Mat1b& mask, const cv::Mat1b& steep) {
   cv::distanceTransform(mask, inset, cv::DIST_L2, cv::DIST_MASK_3);
   double deepest = 0;
   cv::minMaxLoc(inset, nullptr, &deepest);
-  const cv::Mat1b inner = inset >= std::min(2.5, 0.7 * deepest);
+  const cv::Mat1b inner = inset > std::min(2.4, 0.7 * deepest);
   const cv::Mat1b calm = inner & ~steep;
   return 4 * cv::countNonZero(calm) > cv::countNonZero(inner) ? calm : inner;
 }
@@ -188,34 +190,43 @@ cv::Mat1b heartOf(const cv::Mat1b& mask, const cv::Mat1b& steep) {
 }  // namespace
 
 Partition partition(const cv::Mat3b& picture, const cv::Size& frame, const Depths& depths,
-                    const std::vector<std::shared_ptr<const Mask>>& things, const Job& job) {
+                    const std::vector<std::shared_ptr<const Mask>>& things,
+                    const std::vector<std::shared_ptr<const Mask>>& loose, const Job& job) {
   Partition result{backdropOf(picture, depths)};
   job.check();
   cv::Mat1i seeds = cv::Mat1i::zeros(depths.labels.size());
   for (size_t i = 0; i < result.regions.size(); ++i)
     seeds.setTo(static_cast<int>(i) + 1, result.regions[i].core);
   flooded(picture, seeds).convertTo(result.owners, CV_8U, 1, -1);
-  const size_t backdrop = result.regions.size();
 
   const View view{frameOf(frame), picture.size()};
   for (const auto& matte : things) {
     job.check();
     const cv::Rect area = grown(view.touching(matte->bounds()), 2) & frameOf(view.size);
     const Mask coverage{area.tl(), coverageIn(*matte, view.part(area))};
+    const bool isLoose = std::ranges::find(loose, matte) != loose.end();
+    const cv::Mat1b shown = coverageIn(*matte, {view.area, seeds.size()}) > 127;
+    const double width = std::sqrt(cv::countNonZero(shown)) / depths.camera.focal;
+    if (!isLoose && (width == 0 || liesOnAPlane(heartOf(shown, depths.steep), depths, thingFlatness * width)))
+      continue;
     result.owners(area).setTo(static_cast<int>(result.regions.size()), coverage.pixels > 127);
-    result.regions.push_back({.matte = matte, .coverage = coverage});
+    result.regions.push_back({.matte = matte, .loose = isLoose, .coverage = coverage});
   }
+  lump(result, depths, picture);
+
   for (size_t i = 0; i < result.regions.size(); ++i) {
     job.check();
     Region& region = result.regions[i];
     const cv::Mat1b owned = result.owners == static_cast<int>(i);
-    if (i < backdrop) {
+    if (!region.matte || region.lumped) {
       region.coverage = softened(owned);
     } else {
-      const cv::Mat1b shown = resized(owned, seeds.size()) > 127;
-      region.core = cv::hasNonZero(shown) ? heartOf(shown, depths.steep)
-                                          : cv::Mat1b(coverageAt(*region.matte, frame, seeds.size()) > 0);
+      // What it has gained by cracks.
+      const cv::Rect area = (region.coverage.bounds() | cv::boundingRect(owned));
+      const cv::Mat1b own = region.coverage.cut(area);
+      region.coverage = {area.tl(), own | (owned(area) & (own < 128))};
     }
+    if (region.matte) region.core = heartOf(resized(owned, seeds.size()) > 127, depths.steep);
   }
   return result;
 }

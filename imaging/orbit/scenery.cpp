@@ -46,8 +46,8 @@ Scenery sceneryOf(const Photo& photo, const Space& space, std::vector<MattePtr> 
                            [](const MattePtr& matte) { return matte->bounds().area(); });
   const Depths depths = depthsOf(space, hiddenBy(things, space));
   job.check();
-  const Partition parts =
-      partition(photo.srgb(photo.frame(), fitted(photo.size(), detail)), photo.size(), depths, things, job);
+  const Partition parts = partition(photo.srgb(photo.frame(), fitted(photo.size(), detail)), photo.size(),
+                                    depths, things, loose, job);
 
   const LinearImage colours = photo.linear(photo.frame(), depths.camera.size);
   Scenery scenery{space, sheetsOf(space, depths, parts, colours, job)};

@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/interpolate.h"
+#include "geometry/solid.h"
 #include "imaging/orbit/extent.h"
 
 namespace restage::orbit {
@@ -12,9 +13,11 @@ namespace {
 // Lengths are in pixels of the depths.
 constexpr double planeReach = 0.3;  // how far the charts of a plane leave the frame, as a share of it
 constexpr double mostReach = 0.4;   // how far any other sheet continues, likewise
-constexpr int overlap = 4;          // of two sheets that join without a step
-constexpr float joinStep = 0.02F;   // in nearness, as a share, below which they do
-constexpr float restStep = 0.06F;   // the same, within which a thing rests on what is larger
+constexpr double thingSoftness =
+    0.04;                          // the blur of its depth, as a share of its width; ripples would bend it
+constexpr int overlap = 4;         // of two sheets that join without a step
+constexpr float joinStep = 0.02F;  // in nearness, as a share, below which they do
+constexpr float restStep = 0.06F;  // the same, within which a thing rests on what is larger
 constexpr double rimWidth =
     0.002;  // that a surface loses to the blur of one before it, as a share of the frame
 
@@ -24,7 +27,7 @@ cv::Mat_<Pixel> cut(const cv::Mat_<Pixel>& pixels, const cv::Rect& area) {
 }
 
 /// `nearness` continued from where it is `known` along its own slant, so that there is no kink.
-cv::Mat1f continued(const cv::Mat1f& nearness, const cv::Mat1b& known) {
+cv::Mat1f continued(const cv::Mat1f& nearness, const cv::Mat1b& known, double softness) {
   const cv::Moments shape = cv::moments(known, true);
   const auto offset = [&](int y, int x) {
     return Vec3(x - shape.m10 / shape.m00, y - shape.m01 / shape.m00, 1);
@@ -46,7 +49,7 @@ cv::Mat1f continued(const cv::Mat1f& nearness, const cv::Mat1b& known) {
   double most = 0;
   cv::minMaxLoc(nearness, &least, &most, nullptr, nullptr, known);
   cv::Mat1f result = cv::min(cv::max(flat + interpolated(nearness - flat, known), 0.7 * least), 1.5 * most);
-  cv::GaussianBlur(result, result, {}, 1.5);
+  cv::GaussianBlur(result, result, {}, softness);
   return result;
 }
 
@@ -70,8 +73,15 @@ class Tailor {
     const cv::Rect area = areaOf(index);
     if (!region.plane) {
       const cv::Mat1b known = cut(region.matte ? region.core : withOverlap(region.core), area);
+      cv::Mat1f nearness = cut(depths_.nearness, area);
+      double softness = region.matte ? 1.5 + thingSoftness * std::sqrt(cv::countNonZero(known)) : 1.5;
+      if (const auto solid = solidOf(region)) {
+        nearness =
+            resample(cv::Mat1f(1 / solid->relief), {solid->bounds, solid->relief.size()}, grid_.part(area));
+        softness = 1.5;
+      }
       sheet.nearness = {grid_.part(area), cv::hasNonZero(known)
-                                              ? continued(cut(depths_.nearness, area), known)
+                                              ? continued(nearness, known, softness)
                                               : cv::Mat1f(area.size(), cv::mean(front_)[0])};
     }
     nearnessOf(sheet, area).copyTo(front_, owners_ == index);
@@ -109,6 +119,14 @@ class Tailor {
   }
 
  private:
+  /// The fitted shape of a thing, which is better than the depth's where the whole of it stands in sight.
+  std::optional<Solid> solidOf(const Region& region) const {
+    if (!region.matte || region.lumped) return std::nullopt;
+    const Solid solid = fitSolid(space_, *region.matte);
+    const bool isOnFloor = solid.support && space_.floor && solid.support->distance == space_.floor->distance;
+    return region.loose || isOnFloor ? std::optional(solid) : std::nullopt;
+  }
+
   int reachOf(int index) const {
     const int side = std::max(frame_.width, frame_.height);
     if (partition_.regions[index].plane) return cvRound(planeReach * side);
