@@ -1,9 +1,45 @@
 #include "imaging/fill.h"
 
+#include <opencv2/imgproc.hpp>
+
+#include "imaging/fill/outline.h"
 #include "imaging/fill/paint.h"
 #include "imaging/fill/plan.h"
 
 namespace restage {
+
+namespace {
+
+/// Lays the hidden part of `remnant` over `result`.
+void complete(const FillTask& task, const Remnant& remnant, LinearImage& result, const Job& job) {
+  const cv::Rect area = (remnant.visible.bounds() | remnant.room.bounds()) & frameOf(result.size());
+  const cv::Mat1b visible = remnant.visible.cut(area) & ~task.hole(area);
+  const cv::Mat1b room = remnant.room.cut(area);
+  const cv::Mat1b coverage =
+      (fill::coverageBehind(visible, room) | remnant.visible.cut(area)) & task.hole(area);
+  if (!cv::hasNonZero(coverage)) return;
+  job.check();
+  // Its outline holds some of what is behind it, so that is no source.
+  const cv::Mat1b pure = visible & spread(visible | room, -2);
+  if (!cv::hasNonZero(pure)) return;
+  // The two must meet, for the light to carry over.
+  const cv::Mat1b hole = spread(coverage > 0, 4) & ~pure;
+  const LinearImage own = fillHole({.image = task.image(area),
+                                    .hole = hole,
+                                    .hinted = cv::Mat1b::zeros(area.size()),
+                                    .forbidden = ~(pure | hole),
+                                    .labels = cv::Mat1b(area.size(), Surfaces::clutter),
+                                    .camera = Camera::centred(area.size(), task.camera.focal)},
+                                   job);
+  LinearImage under = result(area);
+  for (int y = 0; y < area.height; ++y) {
+    for (int x = 0; x < area.width; ++x) {
+      if (coverage(y, x) > 0) under(y, x) += (own(y, x) - under(y, x)) * (coverage(y, x) / 255.0);
+    }
+  }
+}
+
+}  // namespace
 
 struct Fill::Plan {
   cv::Size canvas;
@@ -26,6 +62,7 @@ LinearImage fillHole(const FillTask& task, const Job& job) {
   if (!cv::hasNonZero(task.hole)) return result;
   const auto source = [&](const cv::Rect& area) { return task.image(area); };
   Fill(task, job).paint(result.size(), source, {{}, task.hole}, result, job);
+  for (const Remnant& remnant : task.remnants) complete(task, remnant, result, job);
   return result;
 }
 

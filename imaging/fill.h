@@ -9,6 +9,13 @@
 
 namespace restage {
 
+/// An object of which a hole hides a part. The masks are in the pixels of the task's image, and hold 0 or
+/// 255.
+struct Remnant {
+  Mask visible;
+  Mask room;  ///< Where the rest of it may be: within the hole, or behind other objects.
+};
+
 /// A window of a photo with a hole in it. The masks have the image's size, and hold 0 or 255.
 struct FillTask {
   LinearImage image;
@@ -19,7 +26,8 @@ struct FillTask {
   cv::Mat1b forbidden;  ///< Never copied from and never matched in brightness: other objects, their shadows.
   cv::Mat1b labels;     ///< As in Surfaces, at the image's size, the hole included.
   std::vector<Plane> planes;
-  Camera camera;  ///< For the pixels of `image`.
+  Camera camera;                  ///< For the pixels of `image`.
+  std::vector<Remnant> remnants;  ///< Back to front. They are `forbidden` too.
 };
 
 /// Which parts of a task's picture go where in its hole. It is made once, and can then be painted piecemeal
@@ -29,7 +37,7 @@ class Fill {
   /// Gives an area of the picture.
   using Source = std::function<LinearImage(const cv::Rect&)>;
 
-  /// The task's hole must not be empty.
+  /// The task's hole must not be empty. Its remnants are left out.
   Fill(const FillTask& task, const Job& job);
 
   /// Paints `hole`, some of the task's in a picture of `size`, into `result`, which covers its bounds.
@@ -41,7 +49,8 @@ class Fill {
   std::shared_ptr<const Plan> plan_;
 };
 
-/// The image with its hole filled from its own patches, plane by plane. Other pixels keep their values.
+/// The image with its hole filled from its own patches, plane by plane, and then each remnant completed
+/// from its own. Other pixels keep their values.
 /// The same task always gives the same result.
 LinearImage fillHole(const FillTask& task, const Job& job = {});
 

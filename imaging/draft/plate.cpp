@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "imaging/draft/remnants.h"
 #include "imaging/draft/sampling.h"
 #include "imaging/fill.h"
 
@@ -73,11 +74,16 @@ Plate makePlate(const PlateTask& plate, const Job& job) {
   cv::Mat1b others = cv::Mat1b::zeros(view.size);
   for (const auto& other : plate.setting.others) others = cv::max(others, coverageIn(*other->matte(), view));
   job.check();
-  task.hole =
-      (spread(object, rim) & (others < 128)) | spread(object, 1) | (coverageIn(plate.extra, view) > 127);
+  const cv::Mat1b rimmed = spread(object, rim);
+  task.remnants = remnantsBehind(plate.figure, plate.setting.others, view, rimmed, job);
+  cv::Mat1b spared = others >= 128;
+  for (const Remnant& remnant : task.remnants)
+    spared(remnant.visible.bounds()).setTo(0, remnant.visible.pixels);
+  task.hole = (rimmed & ~spared) | spread(object, 1) | (coverageIn(plate.extra, view) > 127);
   task.forbidden = spread(others > 32, 1) & ~task.hole;
   task.labels.setTo(Surfaces::clutter, task.forbidden);
   task.hinted = cv::Mat1b::zeros(view.size);
+
   job.check();
 
   cv::Mat1b region = cv::Mat1b::zeros(view.size);

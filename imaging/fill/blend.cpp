@@ -6,6 +6,7 @@
 
 #include "core/interpolate.h"
 #include "imaging/fill/membrane.h"
+#include "imaging/fill/owners.h"
 
 namespace restage::fill {
 namespace {
@@ -14,6 +15,9 @@ constexpr float seamStiffness = 0.4F;    // below one, so that grain does not pr
 constexpr float looseStiffness = 0.02F;  // of a seam while it is being judged
 constexpr float edgeStep = 0.25F;        // light need not be continuous across a step in tone this large
 constexpr float clashStep = 0.6F;        // a seam with a step this large joins different things
+constexpr float mostTintStep = 0.4F;     // that light can make between two parts of one surface
+constexpr float mostLevelStep = 1.3F;    // likewise
+
 constexpr int pieceMargin = 3;
 
 /// The pixels of the hole, numbered.
@@ -21,6 +25,7 @@ struct Unknowns {
   std::vector<cv::Point> pixels;
   std::vector<int> cells;
   cv::Mat1i index;
+  cv::Mat1i owners;  ///< As Mosaic::ownerAt gives them.
 };
 
 Unknowns unknownsOf(const cv::Mat1b& hole) {
@@ -46,6 +51,13 @@ float sizeOf(const cv::Vec4f& step) {
   return std::sqrt(step.dot(step) / 3);
 }
 
+/// From 1 for a step that light can make, to 0 for one between different materials.
+float kinshipOf(const cv::Vec4f& step) {
+  const float level = (step[0] + step[1] + step[2]) / 3;
+  const float tint = sizeOf(step - cv::Vec4f(level, level, level, step[3]));
+  return std::exp(-std::pow(std::max(tint / mostTintStep, std::abs(level) / mostLevelStep), 4.F)) + 1e-6F;
+}
+
 /// Springs between the light of neighbouring pixels: those within pieces, and those across seams.
 std::pair<std::vector<Spring>, std::vector<Spring>> springsOf(const Canvas& canvas, const Mosaic& mosaic,
                                                               const Unknowns& unknowns) {
@@ -53,7 +65,7 @@ std::pair<std::vector<Spring>, std::vector<Spring>> springsOf(const Canvas& canv
   std::vector<Spring> seams;
   for (const cv::Point& pixel : unknowns.pixels) {
     const int from = unknowns.index(pixel);
-    const int owner = mosaic.ownerAt(pixel);
+    const int owner = unknowns.owners(pixel);
     const cv::Vec4f here = toneOf(canvas, mosaic, owner, pixel);
     for (const cv::Point& next : {pixel + cv::Point(1, 0), pixel + cv::Point(0, 1), pixel - cv::Point(1, 0),
                                   pixel - cv::Point(0, 1)}) {
@@ -62,13 +74,14 @@ std::pair<std::vector<Spring>, std::vector<Spring>> springsOf(const Canvas& canv
       const cv::Vec4f there = toneOf(canvas, mosaic, owner, next);
       const float edge = sizeOf(there - here) / edgeStep;
       Spring spring{from, to, std::max(1 / (1 + edge * edge), 0.02F), {}};
-      const int other = mosaic.ownerAt(next);
+      const int other = unknowns.owners(next);
       if (to == Spring::ground) {
         spring.step = canvas.tones(next) - there;
       } else if (other != owner) {
         spring.step =
             (toneOf(canvas, mosaic, other, pixel) - here + toneOf(canvas, mosaic, other, next) - there) / 2;
       }
+      spring.stiffness *= kinshipOf(spring.step);
       (to == Spring::ground || other != owner ? seams : inner).push_back(spring);
     }
   }
@@ -98,11 +111,12 @@ std::vector<cv::Vec4f> lightOf(const Canvas& canvas, const Mosaic& mosaic, const
 }  // namespace
 
 std::vector<Piece> blended(const Canvas& canvas, const Mosaic& mosaic, const Job& job) {
-  const Unknowns unknowns = unknownsOf(canvas.hole);
+  Unknowns unknowns = unknownsOf(canvas.hole);
+  unknowns.owners = ownersOf(canvas, mosaic);
   const std::vector<cv::Vec4f> light = lightOf(canvas, mosaic, unknowns, job);
   job.check();
   std::map<int, std::vector<cv::Point>> owned;
-  for (const cv::Point& pixel : unknowns.pixels) owned[mosaic.ownerAt(pixel)].push_back(pixel);
+  for (const cv::Point& pixel : unknowns.pixels) owned[unknowns.owners(pixel)].push_back(pixel);
 
   std::vector<Piece> pieces;
   for (const auto& [owner, pixels] : owned) {

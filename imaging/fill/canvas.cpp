@@ -5,6 +5,7 @@
 #include "core/interpolate.h"
 #include "imaging/fill/bridges.h"
 #include "imaging/fill/horizon.h"
+#include "imaging/fill/rarity.h"
 
 namespace restage::fill {
 namespace {
@@ -23,6 +24,8 @@ constexpr float textureWeight = 2;
 constexpr float foreignCost = 8;
 constexpr float oddityCost = 1.2F;
 constexpr float mostOddity = 5;
+constexpr float rarityCost = 5;
+constexpr float plainlyOther = 0.35F;  // a difference in look, in tones
 constexpr float enlargingCost = 0.8F;  // an enlarged copy is blurred
 constexpr float shrinkingCost = 0.3F;
 constexpr float relightCost = 1.5F;
@@ -152,11 +155,15 @@ std::optional<float> Canvas::cost(const Copy& copy, const cv::Point& pixel) cons
   if (!contains(source) || clearance(source) < (cellSide + 1) * std::max(1.F, std::sqrt(density)))
     return std::nullopt;
   const float stretch = density < 1 ? enlargingCost * (1 / density - 1) : shrinkingCost * (density - 1);
-  const Look deviation =
-      (lookAt(softLooks, source) + copy.relight - lookAt(expected, pixel)) / lookAt(tolerance, pixel);
+  const Look difference = lookAt(softLooks, source) + copy.relight - lookAt(expected, pixel);
+  const Look deviation = difference / lookAt(tolerance, pixel);
+  // A second copy of a picture on a wall is noticed at once, however well it fits.
+  const float repetition = rarity(source) * remoteness(pixel) *
+                           std::min(1.F, difference.matrix().norm() * contrast / plainlyOther);
   const float oddity = std::clamp(deviation.matrix().norm() - 1.5F, 0.F, mostOddity);
   return stretch + relightCost * (copy.relight * contrast / mostRelight).square().sum() +
-         (1 - bridged(pixel)) * (oddityCost * oddity + textureCost * std::min(std::abs(deviation[3]), 2.F) +
+         (1 - bridged(pixel)) * (oddityCost * oddity + rarityCost * repetition +
+                                 textureCost * std::min(std::abs(deviation[3]), 2.F) +
                                  foreignCost * labelTrust(pixel) * foreign[labels(pixel)](source));
 }
 
@@ -189,6 +196,8 @@ Canvas canvasFor(const FillTask& task, const Job& job) {
   bridgeLines(lines, canvas);
   cv::GaussianBlur(canvas.looks, canvas.softLooks, {}, 2);
   describeExpectations(canvas);
+  canvas.rarity = rarityOf(canvas.softLooks * canvas.contrast, canvas.labels, canvas.usable);
+  canvas.remoteness = ramp(distanceTo(canvas.usable | hinted), 2, 2 * rimWidth);
   return canvas;
 }
 

@@ -31,8 +31,10 @@ struct Canvas {
   cv::Mat1f labelTrust;
   cv::Mat1f bridged;  ///< How surely a line passes, from 0 to 1. There it overrules labels and expectations.
 
-  Looks expected;   ///< The soft look that each pixel of the hole should have, going by its surroundings.
-  Looks tolerance;  ///< How much those surroundings vary.
+  Looks expected;    ///< The soft look that each pixel of the hole should have, going by its surroundings.
+  Looks tolerance;   ///< How much those surroundings vary.
+  cv::Mat1f rarity;  ///< How unlike the rest of its surface each pixel is, from 0 to 1.
+  cv::Mat1f remoteness;  ///< How little the edge of the hole says about each pixel in it, from 0 to 1.
 
   bool contains(const cv::Point& pixel) const { return frameOf(hole.size()).contains(pixel); }
 

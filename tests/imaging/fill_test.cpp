@@ -105,6 +105,38 @@ TEST(Fill, BridgesASlopingBandAcrossAWideHole) {
   EXPECT_LT(rms(fillHole(task) - truth, task.hole), 0.015);
 }
 
+TEST(Fill, KeepsTwoPlanesApartWhoseCreaseIsHidden) {
+  const auto isWall = [](const cv::Point2d& pixel) { return pixel.y < 100 + 0.1 * pixel.x; };
+  const LinearImage truth = drawn(usualSize, [&](const cv::Point2d& pixel) {
+    return isWall(pixel) ? cv::Vec4f(0.3F, 0.04F, 0.06F, 1) : grey(0.55);
+  });
+  FillTask task = taskFor(truth, 0);
+  task.hole.rowRange(70, 170) = 255;
+  task.planes = {floorSeenAt(50, 0), {-Vec3::UnitZ(), 3}};
+  task.labels.forEach([&](uchar& label, const int* at) { label = isWall(cv::Point(at[1], at[0])) ? 1 : 0; });
+  const cv::Mat1b clear = spread(task.labels == 0, -2) | spread(task.labels == 1, -2);
+  EXPECT_LT(rms(fillHole(task) - truth, task.hole & clear), 0.01);
+}
+
+TEST(Fill, CompletesAnObjectThatTheHoleHidesAPartOf) {
+  const auto isBall = [](const cv::Point2d& pixel) { return cv::norm(pixel - cv::Point2d(100, 110)) < 45; };
+  const auto isBox = [](const cv::Point2d& pixel) { return cv::Rect2d(180, 20, 110, 105).contains(pixel); };
+  for (const auto& isObject : {+isBall, +isBox}) {
+    const LinearImage truth = drawn(usualSize, [&](const cv::Point2d& pixel) {
+      return isObject(pixel) ? cv::Vec4f(0.1F, 0.5F, 0.1F, 1) : grey(0.5);
+    });
+    FillTask task = taskFor(truth);
+    cv::Mat1b object(usualSize);
+    object.forEach([&](uchar& value, const int* at) { value = isObject(cv::Point(at[1], at[0])) ? 255 : 0; });
+    task.forbidden = spread(object, 1) & ~task.hole;
+    task.remnants = {{{{}, object & ~task.hole}, {{}, task.hole}}};
+    cv::Mat1f red;
+    cv::extractChannel(fillHole(task), red, 0);
+    const cv::Mat1b drawnIn = (red < 0.3) & task.hole;
+    EXPECT_GT(cv::countNonZero(drawnIn & object), 0.8 * cv::countNonZero((drawnIn | object) & task.hole));
+  }
+}
+
 TEST(Fill, KeepsTheGrainAtAnySize) {
   for (const cv::Size& size : {usualSize, usualSize * 5}) {
     const LinearImage truth = grainy(size, 0.4);

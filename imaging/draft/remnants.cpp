@@ -1,0 +1,79 @@
+#include "imaging/draft/remnants.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "imaging/draft/sampling.h"
+
+namespace restage {
+namespace {
+
+constexpr int leastContact = 8;  // in samples
+constexpr double reachPerStep = 4;
+constexpr double leastReach = 0.08;  // as a share of the contact's length
+
+/// How far `other` may run on behind `figure`, in samples. Things that stand side by side hide nothing of
+/// each other, however long the outline that they share.
+double reachBehind(const Figure& figure, const Figure& other, const View& view, const cv::Mat1b& contact) {
+  std::vector<cv::Point> samples;
+  cv::findNonZero(contact, samples);
+  if (std::ssize(samples) < leastContact) return 0;
+  double step = 0;
+  for (const cv::Point& sample : samples) {
+    const cv::Point2d pixel = view.toPhoto(sample);
+    step +=
+        (1 - std::min(figure.pointAt(pixel).z(), figure.solid().box.center.z()) / other.pointAt(pixel).z()) /
+        static_cast<double>(samples.size());
+  }
+  const cv::Rect bounds = cv::boundingRect(samples);
+  return reachPerStep * step * figure.camera().focal * view.scale() +
+         leastReach * std::hypot(bounds.width, bounds.height);
+}
+
+/// Clears from `room` the ground in front of `other`.
+void keepOffTheGround(const Figure& other, const View& view, cv::Mat1b& room) {
+  const Solid& solid = other.solid();
+  if (!solid.support) return;
+  double nearest = solid.box.center.z();
+  for (const Vec3& corner : solid.box.corners())
+    nearest = std::min(nearest, solid.support->below(corner).z());
+  forEachSample(view.size, [&](int y, int x) {
+    const auto ground = solid.support->hit(other.camera().ray(view.toPhoto(cv::Point(x, y))));
+    if (ground && ground->z() < 0.97 * nearest) room(y, x) = 0;
+  });
+}
+
+}  // namespace
+
+std::vector<Remnant> remnantsBehind(const Figure& figure, std::vector<std::shared_ptr<const Figure>> others,
+                                    const View& view, const cv::Mat1b& hole, const Job& job) {
+  std::ranges::stable_sort(others, std::greater(),
+                           [](const auto& other) { return other->solid().box.center.z(); });
+  const cv::Rect frame = frameOf(view.size);
+  const cv::Rect holeBounds = cv::boundingRect(hole);
+  const double nearby = 3 + 0.004 * std::max(holeBounds.width, holeBounds.height);
+  std::vector<Remnant> remnants;
+  for (auto other = others.begin(); other != others.end(); ++other) {
+    job.check();
+    const cv::Rect bounds = view.touching((*other)->matte()->bounds());
+    const cv::Rect shared = grown(bounds, cvCeil(nearby)) & grown(holeBounds, cvCeil(nearby)) & frame;
+    if (bounds.empty() || shared.empty()) continue;
+    const cv::Mat1b contact =
+        spread(hole(shared), nearby) & (coverageIn(*(*other)->matte(), view.part(shared)) > 127);
+    const double reach = std::min<double>(reachBehind(figure, **other, view.part(shared), contact),
+                                          1.5 * std::max(bounds.width, bounds.height));
+    if (reach < 2) continue;
+
+    const cv::Rect area = grown(bounds, cvCeil(reach)) & frame;
+    const View part = view.part(area);
+    const cv::Mat1b visible = coverageIn(*(*other)->matte(), part) > 127;
+    cv::Mat1b room = hole(area).clone();
+    for (auto nearer = other + 1; nearer != others.end(); ++nearer)
+      room |= coverageIn(*(*nearer)->matte(), part) > 127;
+    room &= spread(visible, reach);
+    keepOffTheGround(**other, part, room);
+    remnants.push_back({{area.tl(), visible}, {area.tl(), room}});
+  }
+  return remnants;
+}
+
+}  // namespace restage
