@@ -15,6 +15,14 @@ foreach(folder core geometry scene imaging inference pipeline document viewport 
   add_subdirectory(${folder})
 endforeach()
 
+foreach(folder geometry imaging pipeline)
+  restage_precompile(restage_${folder})
+endforeach()
+set(window_headers <QImage> <QPainter> <QPainterPath> <QThreadPool> <QUndoStack>)
+restage_precompile(restage_document ${window_headers})
+restage_precompile(restage_viewport ${window_headers})
+restage_precompile(restage_ui ${window_headers} <QAction> <QMainWindow>)
+
 add_subdirectory(benchmarks)
 
 enable_testing()

@@ -12,3 +12,10 @@ function(restage_module)
   target_include_directories(restage_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(restage_${folder} ${ARGN})
 endfunction()
+
+# Precompiles common.h for `target`, and any further headers given.
+function(restage_precompile target)
+  target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.h ${ARGN})
+  # ccache needs it in order to keep what was compiled with them.
+  target_compile_options(${target} PRIVATE -fpch-preprocess)
+endfunction()
