@@ -2,6 +2,7 @@
 
 #include "core/interpolate.h"
 #include "geometry/robust.h"
+#include "geometry/solid/body.h"
 #include "geometry/solid/box.h"
 
 namespace restage {
@@ -15,51 +16,58 @@ std::array<Vec3, 8> Box::corners() const {
 
 namespace {
 
-Solid fitted(const Space& space, const Closeup& closeup) {
-  // An assumed space has the floor or the wall where the object is, which says nothing of its shape.
-  const cv::Mat1f own = space.measured ? ownInverseDepth(closeup)
-                                       : cv::Mat1f(uprightCard(closeup) * closeup.inverse(closeup.lowest));
-  const Footing footing = findFooting(space, closeup, own);
-  Relief relief = shapeRelief(closeup, own, footing);
-  Box box = boxAround(closeup, relief, footing.support);
+using namespace fitting;
 
-  const Cuboid cuboid = footing.touchesInView ? fitCuboid(closeup, box) : Cuboid{};
-  if (cuboid.likeness > 0) {
-    const cv::Mat1f faces =
-        blurred(interpolated(inverseDepthOf(cuboid.box, closeup.camera), closeup.mask), 0.7);
-    relief.inverse += (faces - relief.inverse) * cuboid.likeness;
-    relief.thickness *= 1 - cuboid.likeness;
-    box = cuboid.likeness > 0.5 ? cuboid.box : boxAround(closeup, relief, footing.support);
-  }
-  return {footing.support, box, closeup.bounds, 1 / relief.inverse};
+/// Gives `body` the flat faces of the cuboid that its outline shows, as far as it shows one.
+Body faceted(Body body, const Closeup& closeup) {
+  const Cuboid cuboid = fitCuboid(closeup, body.box);
+  const double likeness = cuboid.likeness;
+  if (likeness == 0) return body;
+  const cv::Mat1f faces =
+      blurred(interpolated(inverseDepthOf(cuboid.box, closeup.camera), closeup.mask), 0.7);
+  return {body.inverse + (faces - body.inverse) * likeness, likeness > 0.5 ? cuboid.box : body.box};
 }
 
-/// Moves `solid` along its lines of sight onto the floor that the artist has placed `raise` above the one in
+/// Moves `body` along its lines of sight onto the floor that the artist has placed `raise` above the one in
 /// the depth, unless it is clearly above both.
-Solid carried(const Solid& solid, const Plane& floor, double raise) {
-  const double drop = -floor.normal.dot(solid.box.foot());
-  const double slack = solid.support ? 0.05 * floor.distance : 0.5 * solid.box.size.y();
-  if (drop <= 0 || drop + slack < floor.distance + std::min(raise, 0.0)) return solid;
-  const double scale = floor.distance / drop;
-  return {floor,
-          {solid.box.center * scale, solid.box.size * scale, solid.box.axes},
-          solid.bounds,
-          solid.relief * scale};
+void carry(Body& body, std::optional<Plane>& support, const Plane& floor, double raise) {
+  const double drop = -floor.normal.dot(body.box.foot());
+  const double slack = support ? 0.05 * floor.distance : 0.5 * body.box.size.y();
+  if (drop <= 0 || drop + slack < floor.distance + std::min(raise, 0.0)) return;
+  body = body.scaled(floor.distance / drop);
+  support = floor;
+}
+
+/// The inverse depth of `body` moved into the artist's `box`: onto its bottom face if that leaves it about
+/// there.
+cv::Mat1f within(const Box& box, const Body& body, const Closeup& closeup) {
+  const Vec3 up = box.axes.col(1);
+  const double centred = box.center.z() / body.box.center.z(),
+               slack = 0.25 * box.size.norm() / body.box.center.z();
+  const double standing = up.dot(box.foot()) / up.dot(body.box.foot());
+  const double scale = std::abs(standing - centred) < std::min(slack, centred / 2) ? standing : centred;
+  return confined(body.inverse / scale, box, closeup);
 }
 
 }  // namespace
 
 Solid fitSolid(const Space& space, const Mask& matte, const std::optional<Box>& given) {
-  const Closeup closeup = closeupOf(space, matte);
-  if (given) {
-    const Plane base{given->axes.col(1), -given->axes.col(1).dot(given->foot())};
-    return {base.distance > 0 ? std::optional(base) : std::nullopt, *given, closeup.bounds,
-            1 / inverseDepthOf(*given, closeup.camera)};
-  }
-  if (!space.raise) return fitted(space, closeup);
   Space seen = space;
-  seen.floor->distance += *space.raise;
-  return carried(fitted(seen, closeup), *space.floor, *space.raise);
+  if (space.raise) seen.floor->distance += *space.raise;
+  const Closeup closeup = closeupOf(seen, matte);
+  // An assumed space has the floor or the wall where the object is, which says nothing of its shape.
+  const cv::Mat1f own = space.measured ? ownInverseDepth(closeup)
+                                       : cv::Mat1f(closeup.mask.size(), closeup.inverse(closeup.lowest));
+  const Footing footing = findFooting(seen, closeup, own);
+  Body body = bodyOf(closeup, own, footing);
+  if (footing.touchesInView) body = faceted(body, closeup);
+  std::optional<Plane> support = footing.support;
+  if (space.raise) carry(body, support, *space.floor, *space.raise);
+  if (!given) return {support, body.box, closeup.bounds, 1 / body.inverse};
+
+  const Plane base{given->axes.col(1), -given->axes.col(1).dot(given->foot())};
+  return {base.distance > 0 ? std::optional(base) : std::nullopt, *given, closeup.bounds,
+          1 / within(*given, body, closeup)};
 }
 
 }  // namespace restage

@@ -6,36 +6,43 @@
 #include "geometry/robust.h"
 #include "geometry/space/depth.h"
 #include "geometry/space/evidence.h"
+#include "geometry/space/grain.h"
+#include "geometry/space/metric.h"
 
 namespace restage {
 namespace {
 
+using namespace fitting;
+
 /// In metres. A photo has no scale, so these set it.
-constexpr double cameraHeight = 1.4, usualDepth = 3, assumedWallDepth = 20, farthest = 500;
+constexpr double cameraHeight = 1.4, usualDepth = 3, assumedWallDepth = 20;
 /// By how much the clues must fit better without the ground for it to be taken for something else.
 constexpr double groundBenefit = 6;
 /// Lenses outside this range, in diagonals, are taken for faulty metadata.
 constexpr double widestLens = 0.1, longestLens = 50;
 
-/// `disparity` at `size`, scaled to run from about 0 to about 1; empty if it is flat or not finite.
-cv::Mat1f normalised(const cv::Mat1f& disparity, const cv::Size& size) {
-  if (disparity.empty() || !cv::checkRange(disparity)) return {};
-  const std::vector<float> values = valuesOf(disparity);
-  const double low = quantile(values, 0.01), high = quantile(values, 0.99);
-  if (high <= low) return cv::Mat1f(size, 0.5f);
-  return (resized(disparity, size) - low) / (high - low);
+ViewClues withoutGround(const ViewClues& clues) {
+  std::vector<Facet> facets = clues.layout.others;
+  std::ranges::copy(clues.layout.ground->facets, std::back_inserter(facets));
+  return {clues.frame, clues.segments, {std::nullopt, facets}, clues.focal, clues.measured};
 }
 
-/// Fits the view, and drops the ground from `clues` if the edges show that it cannot be level.
-View solveView(ViewClues& clues, const Job& job) {
+/// Fits the view, and drops the ground from `clues` if the picture shows that it is no floor. A depth model
+/// makes almost any surface that fills the frame recede, even one seen face on.
+View solveView(ViewClues& clues, const cv::Mat3b& picture, const Job& job) {
+  if (!clues.layout.ground) return fitView(clues, job).view;
+  const double share = clues.layout.ground->share;
+  const std::vector<Swatch> swatches = swatchesOf(picture, clues.layout.ground->mask);
+  std::ranges::copy(streaksIn(swatches, clues.segments), std::back_inserter(clues.segments));
+  const Grain grain = readGrain(swatches, clues.frame, job);
+  clues.hint = grain.hint;
   const ViewFit fit = fitView(clues, job);
-  if (!clues.layout.ground || clues.layout.ground->share > 0.25) return fit.view;
-  ViewClues groundless = clues;
-  std::ranges::copy(clues.layout.ground->facets, std::back_inserter(groundless.layout.others));
-  groundless.layout.ground.reset();
-  const ViewFit other = fitView(groundless, job);
-  if (other.score < fit.score + groundBenefit + 60 * clues.layout.ground->share) return fit.view;
-  clues = groundless;
+  const bool faceOn = fit.view.pitch > steepestFloor || (clues.layout.ground->fillsFrame() &&
+                                                         (grain.faceOn || edgesLookFaceOn(clues, fit.view)));
+  if (!faceOn && share > 0.25) return fit.view;
+  const ViewFit other = fitView(withoutGround(clues), job);
+  if (!faceOn && other.score < fit.score + groundBenefit + 60 * share) return fit.view;
+  clues = withoutGround(clues);
   return other.view;
 }
 
@@ -61,16 +68,21 @@ cv::Mat1f inverseDepthOverFloor(const Space& space, const cv::Mat1f& disparity, 
 }  // namespace
 
 Space solveSpace(const SpaceClues& clues, const Job& job) {
-  const cv::Size size = fitted(clues.size, analysisSide);
   const double diagonal = std::hypot(clues.size.width, clues.size.height);
+  const auto plausible = [&](const std::optional<double>& focal) {
+    return focal > widestLens * diagonal && focal < longestLens * diagonal;
+  };
+  if (const auto focal = plausible(clues.focal) ? clues.focal : clues.depthFocal; plausible(focal))
+    if (auto space = metricSpace(Camera::centred(clues.size, *focal), clues.depth)) return *space;
+
+  const cv::Size size = fitted(clues.size, analysisSide);
   const cv::Mat3b picture =
       clues.picture.empty() ? cv::Mat3b(size, cv::Vec3b()) : cv::Mat3b(resized(clues.picture, size));
   const cv::Mat1f disparity = normalised(clues.disparity, size);
   ViewClues seen{size, findSegments(picture), readLayout(disparity), std::nullopt};
-  if (clues.focal > widestLens * diagonal && clues.focal < longestLens * diagonal)
-    seen.focal = *clues.focal / diagonal;
+  if (plausible(clues.focal)) seen.focal = *clues.focal / diagonal;
   seen.measured = !disparity.empty();
-  const View view = solveView(seen, job);
+  const View view = solveView(seen, picture, job);
 
   Space space{Camera::centred(clues.size, view.focal * diagonal), std::nullopt, cv::Mat1f(size),
               seen.measured, view.up()};
@@ -84,7 +96,7 @@ Space solveSpace(const SpaceClues& clues, const Job& job) {
     inverse = unshifted(sharpened(disparity, picture), usualShift);
     inverse /= cv::mean(inverse)[0] * usualDepth;
   }
-  space.depth = 1 / cv::max(inverse, 1 / farthest);
+  space.depth = depthOf(inverse);
   return space;
 }
 

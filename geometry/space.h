@@ -21,6 +21,8 @@ struct Space {
   /// Set once the artist has placed the floor: how far above the surface in `depth` it lies.
   std::optional<double> raise;
 
+  bool metric = false;  ///< Whether `depth` is a metric model's, which sees shapes far better.
+
   Vec3 level() const { return floor ? floor->normal : up; }
   Camera depthCamera() const { return camera.resizedTo(depth.size()); }
 };

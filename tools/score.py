@@ -10,13 +10,13 @@ import json
 import subprocess
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Picture = NDArray[np.float64]
+Picture: TypeAlias = NDArray[np.float64]
 GROUPS = {
     "slide": "moves",
     "behind": "moves",

@@ -3,9 +3,10 @@
 #include <Eigen/Geometry>
 #include <opencv2/imgproc.hpp>
 
+#include "core/interpolate.h"
 #include "geometry/robust.h"
 
-namespace restage {
+namespace restage::fitting {
 namespace {
 
 constexpr int directions = 48;
@@ -35,11 +36,8 @@ Reach reachOf(const Box& box, const Camera& camera) {
   return reachOf(outline);
 }
 
-Eigen::Matrix3d axesFor(const Vec3& up, double yaw) {
-  return Eigen::AngleAxisd(yaw, up) * levelAxes(up);
-}
+}  // namespace
 
-/// The same box, with the level axis that points most to the right as its width.
 Box squaredUp(Box box) {
   if (std::abs(box.axes(0, 2)) > std::abs(box.axes(0, 0))) {
     box.axes.col(0) = box.axes.col(2);
@@ -48,44 +46,6 @@ Box squaredUp(Box box) {
   if (box.axes(0, 0) < 0) box.axes.col(0) *= -1;
   box.axes.col(2) = box.axes.col(0).cross(box.axes.col(1));
   return box;
-}
-
-std::vector<Vec3> bothSides(const Closeup& closeup, const Relief& relief,
-                            const std::optional<Plane>& support) {
-  std::vector<cv::Point> samples;
-  cv::findNonZero(closeup.mask, samples);
-  std::vector<Vec3> points;
-  for (const cv::Point& sample : samples) {
-    const Vec3 ray = closeup.camera.ray(sample), front = ray / relief.inverse(sample);
-    const Vec3 back = front * (1 + 1 * relief.thickness(sample));
-    points.push_back(front);
-    points.push_back(support && support->heightOf(back) < 0 ? support->hit(ray).value_or(front) : back);
-  }
-  return points;
-}
-
-}  // namespace
-
-Box boxAround(const Closeup& closeup, const Relief& relief, const std::optional<Plane>& support) {
-  const std::vector<Vec3> points = bothSides(closeup, relief, support);
-  const double sample = points.front().z() / closeup.camera.focal;
-  const Eigen::Matrix3d level = axesFor(closeup.up, 0);
-  std::vector<cv::Point2f> footprint;
-  footprint.reserve(points.size());
-  for (const Vec3& point : points) {
-    const Vec3 place = level.transpose() * (point - points.front()) / sample;
-    footprint.emplace_back(place.x(), -place.z());
-  }
-  const Eigen::Matrix3d axes = axesFor(closeup.up, cv::minAreaRect(footprint).angle * degree);
-  Eigen::AlignedBox3d extent;
-  for (const Vec3& point : points) extent.extend(axes.transpose() * point);
-  extent.min().array() -= sample / 2;
-  extent.max().array() += sample / 2;
-  if (support) {
-    extent.min().y() = -support->distance;
-    extent.max().y() = std::max(extent.max().y(), sample - support->distance);
-  }
-  return squaredUp({axes * extent.center(), extent.sizes(), axes});
 }
 
 Cuboid fitCuboid(const Closeup& closeup, const Box& start) {
@@ -133,4 +93,23 @@ cv::Mat1f inverseDepthOf(const Box& box, const Camera& camera) {
   return cv::max(inverse, 1 / (box.center.z() + box.axes.row(2).cwiseAbs().dot(box.size) / 2));
 }
 
-}  // namespace restage
+cv::Mat1f confined(const cv::Mat1f& inverse, const Box& box, const Closeup& closeup) {
+  const Eigen::Array3d centre = box.axes.transpose() * box.center;
+  cv::Mat1f front(inverse.size(), 0.F), inside(inverse.size(), 0.F);
+  for (int y = 0; y < inverse.rows; ++y)
+    for (int x = 0; x < inverse.cols; ++x) {
+      const Eigen::Array3d along = box.axes.transpose() * closeup.camera.ray(cv::Point(x, y));
+      const Eigen::Array3d half = (box.size.array() / 2 / along).abs();
+      const double enters = (centre / along - half).maxCoeff(), leaves = (centre / along + half).minCoeff();
+      if (!(enters > 0 && enters < leaves)) continue;
+      front(y, x) = 1 / enters;
+      inside(y, x) = std::clamp<double>(inverse(y, x), 1 / leaves, 1 / enters);
+    }
+  const cv::Mat1b both = closeup.mask & (front > 0);
+  if (!cv::hasNonZero(both)) return inverse;
+  const double filled =
+      ramp(1.0 * cv::countNonZero(both) / cv::countNonZero(closeup.mask | (front > 0)), 0.82, 0.9);
+  return blurred(interpolated(inside + (front - inside) * filled, both), 0.7);
+}
+
+}  // namespace restage::fitting

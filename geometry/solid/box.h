@@ -1,12 +1,12 @@
 #pragma once
 
 #include "geometry/solid.h"
-#include "geometry/solid/relief.h"
+#include "geometry/solid/closeup.h"
 
-namespace restage {
+namespace restage::fitting {
 
-/// The upright box with the least footprint round both sides of `relief`, reaching down to `support`.
-Box boxAround(const Closeup& closeup, const Relief& relief, const std::optional<Plane>& support);
+/// The same box, with the level axis that points most to the right as its width.
+Box squaredUp(Box box);
 
 /// A box that is the object itself, as a carton or a cabinet is.
 struct Cuboid {
@@ -20,4 +20,8 @@ Cuboid fitCuboid(const Closeup& closeup, const Box& start);
 /// 1/z of the faces of `box` that the camera sees, each continued past the outline.
 cv::Mat1f inverseDepthOf(const Box& box, const Camera& camera);
 
-}  // namespace restage
+/// `inverse`, with the object's points moved along their rays into `box`. Where the object fills the box's
+/// outline, it takes the box's faces.
+cv::Mat1f confined(const cv::Mat1f& inverse, const Box& box, const Closeup& closeup);
+
+}  // namespace restage::fitting

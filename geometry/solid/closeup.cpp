@@ -5,7 +5,7 @@
 #include "core/interpolate.h"
 #include "geometry/robust.h"
 
-namespace restage {
+namespace restage::fitting {
 namespace {
 
 constexpr int objectSamples = 112, margin = 14;
@@ -58,6 +58,9 @@ Closeup closeupOf(const Space& space, const Mask& matte) {
   sampleSpace(space, closeup);
   const cv::Moments moments = cv::moments(closeup.mask, true);
   closeup.span = std::sqrt(moments.m00);
+  // A depth model sees a large object better.
+  if (space.measured)
+    closeup.quality = space.metric ? 0.85 : std::lerp(0.25, 0.65, ramp(closeup.span / closeup.blur, 10, 110));
   closeup.middle = closeup.camera.ray({moments.m10 / moments.m00, moments.m01 / moments.m00});
   closeup.up = space.floor ? space.floor->normal : space.up;
   cv::minMaxLoc(inverseDepthOf({closeup.up, 1}, closeup.camera), nullptr, nullptr, nullptr, &closeup.lowest,
@@ -76,4 +79,4 @@ cv::Mat1f ownInverseDepth(const Closeup& closeup) {
   return blurred(interpolated(closeup.inverse, trusted), closeup.blur / 2);
 }
 
-}  // namespace restage
+}  // namespace restage::fitting

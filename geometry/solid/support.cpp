@@ -1,10 +1,11 @@
 #include "geometry/solid/support.h"
 
+#include <Eigen/Cholesky>
 #include <opencv2/imgproc.hpp>
 
 #include "geometry/robust.h"
 
-namespace restage {
+namespace restage::fitting {
 namespace {
 
 /// A support seen at a flatter angle than this cannot be dragged along.
@@ -44,11 +45,19 @@ double medianOf(const cv::Mat1f& image, const cv::Mat1b& mask) {
   return quantile(valuesOf(image, mask), 0.5);
 }
 
-/// Whether `inverse` rises with `level`, the inverse depth of a level plane, over `area`.
+/// Whether `inverse` rises with `level`, the inverse depth of a level plane, over `area`. A wall that recedes
+/// to one side must not pass for that where the area is slanted, so the column is fitted too.
 bool slopesLike(const cv::Mat1f& level, const cv::Mat1f& inverse, const cv::Mat1b& area) {
-  cv::Scalar mean, deviation;
-  cv::meanStdDev(level, mean, deviation, area);
-  return cv::mean(inverse.mul(level - mean), area)[0] > faintestSlope * squared(deviation[0]);
+  std::vector<cv::Point> samples;
+  cv::findNonZero(area, samples);
+  Eigen::Matrix3d moments = Eigen::Matrix3d::Zero();
+  Vec3 sums = Vec3::Zero();
+  for (const cv::Point& sample : samples) {
+    const Vec3 terms(level(sample), sample.x, 1);
+    moments += terms * terms.transpose();
+    sums += terms * inverse(sample);
+  }
+  return moments.ldlt().solve(sums).x() > faintestSlope;
 }
 
 /// Whether the upper part of the object is clearly nearer than what is round it, as a picture on a wall is
@@ -68,7 +77,6 @@ std::optional<Plane> levelThrough(const Closeup& closeup, double inverse) {
 }
 
 Footing hiddenFooting(const Space& space, const Closeup& closeup, double inverse) {
-  if (!space.floor) return {};
   const double height = space.floor->heightOf(closeup.camera.ray(closeup.lowest) / inverse);
   if (height < -floorTolerance * space.floor->distance ||
       height > longestHiddenPart * closeup.spanAngle() / inverse) {
@@ -81,14 +89,15 @@ Footing hiddenFooting(const Space& space, const Closeup& closeup, double inverse
 }  // namespace
 
 Footing findFooting(const Space& space, const Closeup& closeup, const cv::Mat1f& own) {
+  if (!space.floor) return {};
   const bool belowHorizon = levelThrough(closeup, 1).has_value();
-  if (!space.measured) return belowHorizon && space.floor ? Footing{space.floor, true} : Footing{};
+  if (!space.measured) return belowHorizon ? Footing{space.floor, true} : Footing{};
   const Base base = baseOf(closeup);
   const double sole = medianOf(own, base.sole);
   if (!cv::hasNonZero(base.under)) return hiddenFooting(space, closeup, sole);
 
   const double gap = 1 + looseness + loosenessPerSpan * closeup.spanAngle();
-  if (space.floor && belowHorizon) {
+  if (belowHorizon) {
     const cv::Mat1f floor = inverseDepthOf(*space.floor, closeup.camera);
     const cv::Mat1b bare = base.under & (cv::abs(floor / closeup.inverse - 1) < floorTolerance);
     if (3 * cv::countNonZero(bare) > cv::countNonZero(base.under) && sole < gap * floor(closeup.lowest))
@@ -106,8 +115,8 @@ Footing findFooting(const Space& space, const Closeup& closeup, const cv::Mat1f&
   if (!belowHorizon || 3 * cv::countNonZero(touched) < cv::countNonZero(base.around)) return {};
   const double contact = medianOf(carried, touched);
   const bool isLevel = slopesLike(level * (contact / level(closeup.lowest)), closeup.inverse, touched);
-  if (!isLevel && !(space.floor && standsOut(closeup, own))) return {};
+  if (!isLevel && !standsOut(closeup, own)) return {};
   return {levelThrough(closeup, contact), true};
 }
 
-}  // namespace restage
+}  // namespace restage::fitting

@@ -4,7 +4,7 @@
 
 #include "geometry/solid/closeup.h"
 
-namespace restage {
+namespace restage::fitting {
 
 /// How an object is held up.
 struct Footing {
@@ -12,7 +12,7 @@ struct Footing {
   bool touchesInView = false;  ///< False where there is no support, or the base is hidden or out of frame.
 };
 
-/// `own` is the object's own inverse depth.
+/// `own` is the object's own inverse depth. In a space without a floor nothing has a support.
 Footing findFooting(const Space& space, const Closeup& closeup, const cv::Mat1f& own);
 
-}  // namespace restage
+}  // namespace restage::fitting

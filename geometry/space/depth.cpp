@@ -6,7 +6,7 @@
 #include "core/raster.h"
 #include "geometry/robust.h"
 
-namespace restage {
+namespace restage::fitting {
 namespace {
 
 constexpr int stepRadius = 3;  // How far the network blurs a step, in pixels.
@@ -49,6 +49,14 @@ float colourVote(const cv::Mat1f& disparity, const cv::Mat3b& picture, const cv:
 }
 
 }  // namespace
+
+cv::Mat1f normalised(const cv::Mat1f& disparity, const cv::Size& size) {
+  if (disparity.empty() || !cv::checkRange(disparity)) return {};
+  const std::vector<float> values = valuesOf(disparity);
+  const double low = quantile(values, 0.01), high = quantile(values, 0.99);
+  if (high <= low) return cv::Mat1f(size, 0.5f);
+  return (resized(disparity, size) - low) / (high - low);
+}
 
 cv::Mat1f sharpened(const cv::Mat1f& disparity, const cv::Mat3b& picture) {
   const Extremes close = extremesWithin(disparity, stepRadius),
@@ -93,4 +101,4 @@ cv::Mat1f flattened(const cv::Mat1f& inverse, const cv::Mat1f& floor, const cv::
   return result;
 }
 
-}  // namespace restage
+}  // namespace restage::fitting

@@ -4,19 +4,21 @@
 
 #include "geometry/robust.h"
 
-namespace restage {
+namespace restage::fitting {
 namespace {
 
 /// An edge's direction is uncertain by this many pixels over its length, and by an angle for the lens's
 /// faults.
-constexpr double endError = 0.25, lensError = 0.25 * degree;
+constexpr double endError = 0.25, lensError = 0.18 * degree;
 /// The odds that an edge runs upright, or along one level direction, against that it runs anyhow.
-constexpr float uprightOdds = 0.5, levelOdds = 0.09;
+constexpr float uprightOdds = 0.35, levelOdds = 0.09;
 /// Neighbouring edges are far from independent: one of `fullLength` pixels counts as `edgeWeight` of a
 /// measurement, and all together as `mostEdgeWeight` at most.
-constexpr double fullLength = 60, edgeWeight = 0.5, mostEdgeWeight = 40;
+constexpr double fullLength = 60, edgeWeight = 0.5, mostEdgeWeight = 55;
 
-constexpr double groundRollError = 2.5 * degree;
+constexpr double hintWeight = 2;
+/// The depth model draws most floors level in the picture, however the camera was rolled.
+constexpr double groundRollError = 6 * degree;
 constexpr double wallLeanError = 14 * degree, wallWeight = 3;
 constexpr size_t mostFacets = 150;
 /// Of the logarithm of the gap between the least disparity and that at infinity.
@@ -24,7 +26,7 @@ constexpr double shiftSpread = 0.6;
 constexpr double nearestShift = 0.08;
 
 constexpr double usualFocal = 0.85, focalSpread = 0.3;  // A 37 mm lens on a full frame.
-constexpr double usualRoll = 2 * degree;
+constexpr double usualRoll = 3 * degree;
 constexpr double usualPitch = 18 * degree, pitchSpread = 16 * degree;
 
 /// The log likelihood of an error of so many deviations, with heavy tails.
@@ -129,9 +131,14 @@ double layoutScore(const Layout& layout, const View& view) {
          wallScore(layout.others, view, std::min(shift, 0.0) - 0.01);
 }
 
+double hintScore(const ViewHint& hint, const View& view) {
+  const Vec3 error = view.coordinates() - hint.mean;
+  return hintWeight * hint.trust * surprise(std::sqrt(error.dot(hint.precision * error)));
+}
+
 double habitScore(const View& view, bool seesGround) {
   return surprise(view.roll / usualRoll) - squared(std::log(view.focal / usualFocal) / focalSpread) / 2 +
          surprise((view.pitch - (seesGround ? usualPitch : 0)) / pitchSpread);
 }
 
-}  // namespace restage
+}  // namespace restage::fitting

@@ -3,7 +3,7 @@
 #include "geometry/space/view.h"
 
 /// How well a view explains each kind of clue. Scores are log likelihoods, so they add.
-namespace restage {
+namespace restage::fitting {
 
 /// Edges run upright, or level along the sides of a few rectangular things: walls, boards, tiles, cartons.
 class LineEvidence {
@@ -34,7 +34,9 @@ inline constexpr double usualShift = -0.4;
 /// The ground is level and ends below the horizon, and most other surfaces are upright.
 double layoutScore(const Layout& layout, const View& view);
 
+double hintScore(const ViewHint& hint, const View& view);
+
 /// How cameras are usually held, and the lenses that they usually have.
 double habitScore(const View& view, bool seesGround);
 
-}  // namespace restage
+}  // namespace restage::fitting

@@ -6,7 +6,7 @@
 #include "core/raster.h"
 #include "geometry/robust.h"
 
-namespace restage {
+namespace restage::fitting {
 namespace {
 
 constexpr int cell = 16;  // The side of a facet, in pixels.
@@ -16,7 +16,8 @@ constexpr double roughness = 0.0015, roughnessPerRise = 0.08;
 constexpr double bendInValue = 0.04, bendInSlope = 0.4;
 /// A floor recedes upward in the picture, and takes up a fair part of the range of depth in doing so.
 constexpr double steepestRoll = 40 * degree, gentlestSlope = 0.35;
-constexpr double smallestGround = 0.02;
+/// Its share of the frame, and that times its squared slope: a chest or a wall is large but hardly recedes.
+constexpr double smallestGround = 0.02, slightestGround = 0.08;
 constexpr size_t mostSeeds = 120;
 
 std::optional<Facet> facetAt(const cv::Mat1f& disparity, const cv::Rect& area) {
@@ -121,10 +122,11 @@ Layout readLayout(const cv::Mat1f& disparity) {
   std::vector<Facet> others;
   for (const Facet& facet : facets) (liesOn(facet, *plane) ? ground.facets : others).push_back(facet);
   ground.share = static_cast<double>(ground.facets.size() * cell * cell) / disparity.size().area();
-  if (ground.share < smallestGround) return {std::nullopt, facets};
+  if (ground.share < smallestGround || ground.share * squared(plane->y()) < slightestGround)
+    return {std::nullopt, facets};
   for (const Facet& facet : ground.facets) ground.middle += facet.place / ground.facets.size();
   ground.mask = cellsOf(ground.facets, disparity.size());
   return {ground, others};
 }
 
-}  // namespace restage
+}  // namespace restage::fitting

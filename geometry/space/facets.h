@@ -7,7 +7,10 @@
 
 /// A plane of the scene is a linear function of the picture in disparity, whatever the lens and the shift.
 /// Here such a function is the vector whose dot product with a place gives the disparity there.
-namespace restage {
+namespace restage::fitting {
+
+/// The pitch, in radians, past which a floor cannot be told from a wall, and is of no use for sliding along.
+inline constexpr double steepestFloor = 1.27;
 
 /// (x, y, 1) for a pixel, measured from the centre of the frame in diagonals.
 inline Vec3 placeOf(const cv::Point2d& pixel, const cv::Size& frame) {
@@ -30,6 +33,8 @@ struct Ground {
   double share = 0;  ///< Of the frame.
   cv::Mat1b mask;    ///< The size of the disparity map.
 
+  /// Whether it reaches about as far above the middle of the frame as below.
+  bool fillsFrame() const { return share > 0.2 && middle.y() < 0.06; }
   double roll() const { return std::atan2(-plane.x(), plane.y()); }
 };
 
@@ -42,4 +47,4 @@ struct Layout {
 /// `disparity` has square pixels and runs from about 0 to about 1.
 Layout readLayout(const cv::Mat1f& disparity);
 
-}  // namespace restage
+}  // namespace restage::fitting

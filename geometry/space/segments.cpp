@@ -8,7 +8,7 @@
 
 #include "geometry/robust.h"
 
-namespace restage {
+namespace restage::fitting {
 namespace {
 
 constexpr double shortestPiece = 7;
@@ -131,4 +131,4 @@ std::vector<Segment> findSegments(const cv::Mat3b& picture) {
   return segments;
 }
 
-}  // namespace restage
+}  // namespace restage::fitting

@@ -3,7 +3,7 @@
 #include <opencv2/core.hpp>
 #include <vector>
 
-namespace restage {
+namespace restage::fitting {
 
 /// A straight edge of a picture, in its pixels.
 struct Segment {
@@ -18,4 +18,4 @@ struct Segment {
 /// The few hundred longest straight edges, longest first, with the pieces of a broken edge joined.
 std::vector<Segment> findSegments(const cv::Mat3b& picture);
 
-}  // namespace restage
+}  // namespace restage::fitting

@@ -7,14 +7,17 @@
 #include "geometry/robust.h"
 #include "geometry/space/evidence.h"
 
-namespace restage {
+namespace restage::fitting {
 namespace {
 
 constexpr double lowestPitch = -40 * degree, highestPitch = 88 * degree;
+/// A camera that looked farther down than this would see a ground.
+constexpr double highestWithoutGround = 45 * degree;
 constexpr double pitchStep = 3 * degree, rollStep = 2.5 * degree, yawStep = 3 * degree;
 constexpr int yawSteps = 30;  // A quarter turn.
 constexpr double coarseSlack = 1.5 * degree;
 constexpr size_t starts = 20;
+constexpr double faceOnBenefit = 5;
 /// A second heading is free to fit stray edges, so they count for less.
 constexpr float secondHeadingOdds = 0.5;
 
@@ -34,7 +37,7 @@ class Search {
     std::vector<Guess> guesses;
     for (const double focal :
          clues_.focal ? std::vector{*clues_.focal} : std::vector{0.42, 0.55, 0.7, 0.9, 1.15, 1.5})
-      for (int step = 0; lowestPitch + step * pitchStep < highestPitch; ++step) {
+      for (int step = 0; lowestPitch + step * pitchStep < steepest_; ++step) {
         job.check();
         guesses.push_back(bestRoll({lowestPitch + step * pitchStep, 0, focal}));
       }
@@ -52,9 +55,16 @@ class Search {
     return guess;
   }
 
+  /// How well the edges alone fit `view`.
+  double lineScore(const View& view) const {
+    const double slack = coarseSlack / 3;
+    return bestYaw(view, lines_.upright(view, slack), slack, 4 * yawSteps).second;
+  }
+
  private:
   double scoreWithoutLines(const View& view) const {
-    return layoutScore(clues_.layout, view) + habitScore(view, clues_.layout.ground || !clues_.measured);
+    return layoutScore(clues_.layout, view) + habitScore(view, clues_.layout.ground || !clues_.measured) +
+           (clues_.hint ? hintScore(*clues_.hint, view) : 0);
   }
 
   double score(const Guess& guess, double slack) const {
@@ -94,11 +104,12 @@ class Search {
 
   const ViewClues& clues_;
   LineEvidence lines_;
+  double steepest_ = clues_.layout.ground || !clues_.measured ? highestPitch : highestWithoutGround;
 };
 
 Guess Search::climbed(const Guess& start, double slack) const {
   const auto moved = [&](const Eigen::VectorXd& by) {
-    return Guess{{std::clamp(start.view.pitch + by[0], lowestPitch, highestPitch), start.view.roll + by[1],
+    return Guess{{std::clamp(start.view.pitch + by[0], lowestPitch, steepest_), start.view.roll + by[1],
                   clues_.focal.value_or(start.view.focal * std::exp(by[2]))},
                  {start.yaws[0] + by[3], start.yaws[1] + by[4]}};
   };
@@ -112,14 +123,14 @@ Guess Search::climbed(const Guess& start, double slack) const {
 /// Where several peaks fit about equally well, their mean is seldom as far off as any one of them.
 ViewFit consensus(const std::vector<Guess>& peaks) {
   const double best = std::ranges::max(peaks, {}, &Guess::score).score;
-  Eigen::Vector4d sum = Eigen::Vector4d::Zero();
+  Vec3 sum = Vec3::Zero();
+  double total = 0;
   for (const Guess& peak : peaks) {
-    const View& view = peak.view;
-    sum +=
-        std::exp((peak.score - best) / 1.5) * Eigen::Vector4d(view.pitch, view.roll, std::log(view.focal), 1);
+    const double weight = std::exp((peak.score - best) / 1.5);
+    sum += weight * peak.view.coordinates();
+    total += weight;
   }
-  sum /= sum[3];
-  return {{sum[0], sum[1], std::exp(sum[2])}, best};
+  return {View::at(sum / total), best};
 }
 
 }  // namespace
@@ -135,4 +146,9 @@ ViewFit fitView(const ViewClues& clues, const Job& job) {
   return consensus(peaks);
 }
 
-}  // namespace restage
+bool edgesLookFaceOn(const ViewClues& clues, const View& view) {
+  const Search search(clues);
+  return search.lineScore({90 * degree, 0, 1}) > search.lineScore(view) + faceOnBenefit;
+}
+
+}  // namespace restage::fitting

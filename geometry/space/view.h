@@ -4,13 +4,19 @@
 #include "geometry/space/facets.h"
 #include "geometry/space/segments.h"
 
-namespace restage {
+namespace restage::fitting {
 
 /// How the camera is held, and its lens.
 struct View {
   double pitch = 0;  ///< In radians, positive looking down.
   double roll = 0;   ///< In radians, positive where the horizon falls to the right.
   double focal = 1;  ///< In diagonals of the frame.
+
+  /// Pitch, roll and the logarithm of the focal length.
+  Vec3 coordinates() const { return {pitch, roll, std::log(focal)}; }
+  static View at(const Vec3& coordinates) {
+    return {coordinates[0], coordinates[1], std::exp(coordinates[2])};
+  }
 
   Vec3 up() const {
     return {std::sin(roll) * std::cos(pitch), -std::cos(roll) * std::cos(pitch), -std::sin(pitch)};
@@ -23,6 +29,13 @@ struct View {
   }
 };
 
+/// An estimate of a view's coordinates, and the inverse of its covariance.
+struct ViewHint {
+  Vec3 mean;
+  Eigen::Matrix3d precision;
+  double trust = 1;  ///< From 0 to 1.
+};
+
 /// All that the picture says about the view.
 struct ViewClues {
   cv::Size frame;  ///< That of the segments and the layout.
@@ -30,6 +43,7 @@ struct ViewClues {
   Layout layout;
   std::optional<double> focal;  ///< In diagonals.
   bool measured = false;        ///< Without a disparity the layout is empty, and a ground is assumed.
+  std::optional<ViewHint> hint;
 };
 
 /// The view that best explains the clues, and how well: a log likelihood ratio against chance.
@@ -40,4 +54,7 @@ struct ViewFit {
 
 ViewFit fitView(const ViewClues& clues, const Job& job);
 
-}  // namespace restage
+/// Whether the edges are clearly more like those of a surface seen face on than those of `view`.
+bool edgesLookFaceOn(const ViewClues& clues, const View& view);
+
+}  // namespace restage::fitting
