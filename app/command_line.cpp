@@ -113,6 +113,8 @@ class Grammar {
     addAdd();
     addOrbit();
     addModels();
+    app_.add_subcommand("doctor", "Show the device, the depth model in use and the models' state")
+        ->callback([this] { chosen_ = DoctorVerb{}; });
   }
 
  private:

@@ -2,7 +2,7 @@
 
 #include "app/console.h"
 #include "app/verbs.h"
-#include "pipeline/models/store.h"
+#include "pipeline/depth/metric.h"
 
 namespace restage {
 namespace {
@@ -19,8 +19,9 @@ const char* nameOf(ModelState state) {
 }
 
 void list(const ModelStore& store, const Model& model) {
-  print(std::format("{:5} {:10} {:10} {:5} MB  {:11} {}\n", model.name, nameOf(store.state(model)),
-                    model.purpose, (model.bytes() + 500'000) / 1'000'000, model.licence, model.repository));
+  print(std::format("{:5} {:10} {:10} {:5} MB  {:11} {}{}\n", model.name, nameOf(store.state(model)),
+                    model.purpose, (model.bytes() + 500'000) / 1'000'000, model.licence, model.repository,
+                    model.untried ? " (untried)" : ""));
 }
 
 /// A model that is not installed is a fault only if it was asked about by name.
@@ -49,6 +50,11 @@ void run(const ModelsVerb& verb, const Job& job) {
     if (verb.action == Action::get) store.get(model, job);
     if (verb.action == Action::remove) store.remove(model, job);
     list(store, model);
+    if (verb.action == Action::get && model.name == metricModel().name) {
+      const std::string why = whyNotMetric(store, job, /*again=*/true);
+      if (!why.empty()) throw Error(model.name + " is installed but will not be used, since it " + why);
+      say(model.name + " passed its check on the sample photo, and measures depth from now on");
+    }
   }
 }
 

@@ -44,12 +44,15 @@ struct ModelsVerb {
   std::vector<std::string> names;
 };
 
-using Verb = std::variant<SelectVerb, AnalyzeVerb, EditVerb, ModelsVerb>;
+struct DoctorVerb {};
+
+using Verb = std::variant<SelectVerb, AnalyzeVerb, EditVerb, ModelsVerb, DoctorVerb>;
 
 /// Each throws Error if it cannot finish, and has then changed none of the user's files.
 void run(const SelectVerb& verb, const Job& job);
 void run(const AnalyzeVerb& verb, const Job& job);
 void run(const EditVerb& verb, const Job& job);
 void run(const ModelsVerb& verb, const Job& job);
+void run(const DoctorVerb& verb, const Job& job);
 
 }  // namespace restage

@@ -2,7 +2,6 @@
 
 #include <ATen/ops/cat.h>
 #include <ATen/ops/gelu.h>
-#include <ATen/ops/upsample_bilinear2d.h>
 
 #include "inference/layers/inferring.h"
 #include "inference/layers/vit_block.h"
@@ -14,8 +13,7 @@ namespace {
 constexpr int64_t headWidth = 32;  // Fixed by the architecture, so absent from the config.
 
 at::Tensor doubled(const at::Tensor& map) {
-  return fromBatch(
-      at::upsample_bilinear2d(toBatch(map), {2 * map.size(0), 2 * map.size(1)}, /*align_corners=*/true));
+  return resampled(map, 2 * map.size(0), 2 * map.size(1), /*alignCorners=*/true);
 }
 
 VitBlock loadBlock(const Weights& weights, const Config& config) {
@@ -90,26 +88,18 @@ class Reassembly {
   Conv toFusion_;
 };
 
-class Residual {
- public:
-  Residual(const Weights& weights, int64_t width)
-      : first_(weights / "convolution1", {.in = width, .out = width}),
-        second_(weights / "convolution2", {.in = width, .out = width}) {}
-
-  at::Tensor operator()(const at::Tensor& map) const { return second_(first_(map.relu()).relu_()).add_(map); }
-
- private:
-  Conv first_;
-  Conv second_;
-};
+Residual loadResidual(const Weights& weights, int64_t width) {
+  return {{weights / "convolution1", {.in = width, .out = width}},
+          {weights / "convolution2", {.in = width, .out = width}}};
+}
 
 /// Adds one level of the pyramid to what the coarser ones gave, and doubles the size.
 class Fusion {
  public:
   Fusion(const Weights& weights, int64_t width, bool coarsest)
-      : refine_(weights / "residual_layer2", width),
+      : refine_(loadResidual(weights / "residual_layer2", width)),
         projection_(Linear::pointwise(weights / "projection", width, width)) {
-    if (!coarsest) admit_.emplace(weights / "residual_layer1", width);
+    if (!coarsest) admit_ = loadResidual(weights / "residual_layer1", width);
   }
 
   at::Tensor operator()(const at::Tensor& coarser, const at::Tensor& level) const {
@@ -193,7 +183,7 @@ std::vector<float> Dpt::disparity(std::span<const uint8_t> rgb, const Pulse& pul
   const auto steps = static_cast<double>(net.blocks.size() + net.fusions.size() + 1);
   int done = 0;
 
-  at::Tensor tokens = net.embedding(pictureFrom(rgb, net.side, net.device).mul_(2).sub_(1));
+  at::Tensor tokens = net.embedding(pictureFrom(rgb, net.side, net.side, net.device).mul_(2).sub_(1));
   std::vector<at::Tensor> pyramid;
   for (int64_t i = 0; i < std::ssize(net.blocks); ++i) {
     tokens = net.blocks[i](tokens);

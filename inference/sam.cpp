@@ -1,7 +1,5 @@
 #include "inference/sam.h"
 
-#include <ATen/ops/tensor.h>
-
 #include "inference/layers/inferring.h"
 #include "inference/sam/hiera.h"
 #include "inference/sam/mask_decoder.h"
@@ -9,15 +7,6 @@
 
 namespace restage::inference {
 namespace {
-
-at::Tensor normalised(const at::Tensor& picture) {
-  const at::Tensor imageNetMean = at::tensor({0.485F, 0.456F, 0.406F}).to(picture.device());
-  const at::Tensor imageNetDeviation = at::tensor({0.229F, 0.224F, 0.225F}).to(picture.device());
-  // Whole rows at a time: a loop over three channels does not vectorise.
-  const int64_t side = picture.size(1);
-  picture.flatten(1).sub_(imageNetMean.repeat({side})).div_(imageNetDeviation.repeat({side}));
-  return picture;
-}
 
 /// Brings the backbone's four maps to the widths that the decoder reads.
 class Neck {
@@ -97,7 +86,7 @@ std::shared_ptr<const Sam::Encoding> Sam::encode(std::span<const uint8_t> rgb, c
   const Inferring inferring;
   const Network& net = *network_;
   return std::make_shared<Encoding>(
-      net.neck(net.backbone(normalised(pictureFrom(rgb, net.side, net.device)), pulse)));
+      net.neck(net.backbone(imageNetNormalised(pictureFrom(rgb, net.side, net.side, net.device)), pulse)));
 }
 
 std::vector<Sam::Proposal> Sam::propose(const Encoding& encoding, std::span<const Point> points,

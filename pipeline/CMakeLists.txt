@@ -1,1 +1,5 @@
-restage_module(PUBLIC restage_imaging PRIVATE restage_inference Qt6::Core Qt6::Network OpenSSL::Crypto)
+restage_module(PUBLIC restage_imaging Qt6::Core PRIVATE restage_inference Qt6::Network OpenSSL::Crypto)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+qt_add_resources(restage_pipeline bundled_sample
+  PREFIX / BASE ${resources} FILES ${resources}/sample/room.jpg ${resources}/sample/room.json)

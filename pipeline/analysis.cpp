@@ -1,6 +1,8 @@
 #include "pipeline/analysis.h"
 
+#include "inference/device.h"
 #include "inference/dpt.h"
+#include "pipeline/depth/metric.h"
 #include "pipeline/models/load.h"
 
 namespace restage {
@@ -14,6 +16,20 @@ cv::Mat1f disparityOf(const Photo& photo, const Job& job) {
   return values.reshape(1, dpt.side());
 }
 
+/// False if the metric model is not in use, or makes nothing of this photo.
+bool addMetricDepth(const Photo& photo, SpaceClues& clues, const Job& job) {
+  try {
+    const ModelStore store;
+    if (!whyNotMetric(store, job).empty()) return false;
+    const MetricDepth measured = measureDepth(store.get(metricModel(), job), photo, job);
+    clues.depth = measured.depth;
+    clues.depthFocal = measured.focal * photo.size().width / measured.depth.cols;
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 SpaceClues cluesOf(const Photo& photo, int side) {
   return {photo.size(), photo.srgb(photo.frame(), fitted(photo.size(), side)), {}, photo.focalLength()};
 }
@@ -25,11 +41,21 @@ std::shared_ptr<const Space> analyse(const Photo& photo, std::string& missing, c
   SpaceClues clues = cluesOf(photo, 2 * analysisSide);
   missing.clear();
   try {
-    clues.disparity = disparityOf(photo, job);
+    if (!addMetricDepth(photo, clues, job)) clues.disparity = disparityOf(photo, job);
   } catch (const Error& error) {
     missing = error.what() + std::string(". A level floor is assumed.");
   }
   return std::make_shared<Space>(solveSpace(clues, job));
+}
+
+std::string describeDepthModel(const Job& job) {
+  const std::string why = whyNotMetric(ModelStore(), job);
+  return why.empty() ? "moge (MoGe-2), which passed its check on the sample photo"
+                     : "dpt (DPT-large); moge " + why;
+}
+
+std::string describeDevice() {
+  return inference::describeDevice();
 }
 
 std::shared_ptr<const Space> assumedSpace(const Photo& photo) {

@@ -12,6 +12,12 @@ namespace restage {
 /// the space is an assumed one and `missing` is set to one line that says so.
 std::shared_ptr<const Space> analyse(const Photo& photo, std::string& missing, const Job& job = {});
 
+/// Which depth model analyse uses and why, in one line. It may have to check the better one first.
+std::string describeDepthModel(const Job& job = {});
+
+/// Where and how the networks run, in one line.
+std::string describeDevice();
+
 /// The space that stands in until a photo has been analysed. Needs no model and takes under a second.
 std::shared_ptr<const Space> assumedSpace(const Photo& photo);
 

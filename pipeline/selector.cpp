@@ -5,6 +5,8 @@
 #include "pipeline/models/load.h"
 #include "pipeline/selection/gaps.h"
 #include "pipeline/selection/interpret.h"
+#include "pipeline/selection/loads.h"
+#include "pipeline/selection/shade.h"
 #include "pipeline/selection/survey.h"
 
 namespace restage {
@@ -31,6 +33,16 @@ cv::Rect closeupOf(const cv::Rect2d& bounds, const cv::Rect& frame) {
   const auto [x, width] = span(bounds.x + bounds.width / 2, frame.width);
   const auto [y, height] = span(bounds.y + bounds.height / 2, frame.height);
   return {x, y, width, height};
+}
+
+/// `reading` with `load`, and without a crack between them.
+Reading joined(Reading reading, const Reading& load) {
+  constexpr double inside = 4;
+  const cv::Mat1f added = load.over(reading.area, reading.logits.size());
+  const double crack = std::max(3.0, 0.3 * std::sqrt(cv::countNonZero(added > 0)));
+  reading.logits = cv::Mat(cv::max(reading.logits, added));
+  reading.logits.setTo(inside, spread(spread(reading.cells(), crack), -crack - 1) & spread(added > 0, crack));
+  return reading;
 }
 
 Prompt promptFor(const Reading& thing) {
@@ -129,14 +141,28 @@ cv::Mat1b Selector::outline(const Prompt& prompt, const Space* space) const {
 Mask Selector::matte(const Prompt& prompt, const Space* space, const Job& job) const {
   if (prompt.inside.empty() && !prompt.rect) return {};
   job.check();
-  Reading reading = interpret(state_->whole, state_->prominenceOf(space).get(), prompt);
+  const std::shared_ptr<const Prominence> prominence = state_->prominenceOf(space);
+  Reading reading = interpret(state_->whole, prominence.get(), prompt);
   // What is too small to show in the whole frame may show from near by.
   const bool seen = reading.size() > 0;
-  const cv::Rect2d bounds = seen          ? reading.bounds()
-                            : prompt.rect ? *prompt.rect
-                                          : cv::Rect2d(prompt.inside[0], cv::Size2d());
-  if (const auto close = state_->closeupOn(bounds, job))
-    reading = seen ? sharpened(*close, reading, prompt) : interpret(*close, nullptr, prompt);
+  const bool wholeObject = !prompt.rect && prompt.choice == 0;
+  std::vector<Reading> loads;
+  if (seen && wholeObject && prominence) loads = loadsOf(state_->whole, *prominence, reading);
+  std::erase_if(loads, [&](const Reading& load) {
+    return std::ranges::any_of(prompt.outside, [&](const cv::Point2d& pixel) { return load.covers(pixel); });
+  });
+  cv::Rect2d bounds = seen          ? reading.bounds()
+                      : prompt.rect ? *prompt.rect
+                                    : cv::Rect2d(prompt.inside[0], cv::Size2d());
+  for (const Reading& load : loads) bounds |= load.bounds();
+
+  const auto close = state_->closeupOn(bounds, job);
+  if (close) reading = seen ? sharpened(*close, reading, prompt) : interpret(*close, nullptr, prompt);
+  const Sight& sight = close ? *close : state_->whole;
+  if (wholeObject && prompt.inside.size() + prompt.outside.size() == 1)
+    reading = withoutShadow(reading, sight.read(prompt), state_->photo.srgb(sight.area(), sight.grid()));
+  for (const Reading& load : loads)
+    reading = joined(reading, close ? sharpened(*close, load, promptFor(load)) : load);
   return state_->matteOf(reading, job);
 }
 

@@ -32,6 +32,7 @@ std::vector<Probe> drawn(const std::vector<Probe>& probes, cv::RNG& random) {
   order.resize(count);
   std::ranges::sort(order);
   std::vector<Probe> result;
+  result.reserve(count);
   for (const auto& entry : order) result.push_back(probes[entry.second]);
   return result;
 }

@@ -9,6 +9,7 @@ namespace {
 constexpr int overlap = 3;  // pixels by which cells reach past the hole, so that its edge is a seam too
 constexpr float unfilledCost = 400;
 constexpr float barredCost = 1e5F;
+constexpr float mostCreaseCost = 20;  // of a seam where two planes meet, and an edge is expected
 constexpr float mismatchCost = 2.5F;
 constexpr float leastSeamCost = 0.15F;  // keeps copies large where every seam is faint
 
@@ -81,7 +82,9 @@ float Mosaic::seam(const Cell& a, const Filling& ofA, const Cell& b, const Filli
     return (swatch - swatchOf(owner, cell)).matrix().norm();
   };
   const float cost = (difference(a, ofA.swatch, ofB.owner) + difference(b, ofB.swatch, ofA.owner)) / cellSide;
-  return leastSeamCost + std::min(2 * visibility(cost / 2), unfilledCost / 4);
+  const uchar first = canvas_.labels(a.corner), second = canvas_.labels(b.corner);
+  const bool crease = first != second && std::max(first, second) != Surfaces::clutter;
+  return leastSeamCost + std::min(2 * visibility(cost / 2), crease ? mostCreaseCost : unfilledCost / 4);
 }
 
 /// Those of the `contested` cells that are better with what they are offered: one expansion move of

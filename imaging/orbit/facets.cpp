@@ -14,9 +14,12 @@ std::vector<float> linesOf(int length, int longest) {
   const double step = static_cast<double>(length) / count;
   std::vector<float> lines;
   for (int i = 0; i <= count; ++i) lines.push_back(static_cast<float>(i * step - 0.5));
-  for (double cell = step, out = step; out < outermost * longest; cell *= growth, out += cell) {
+  double cell = step, out = step;
+  while (out < outermost * longest) {
     lines.insert(lines.begin(), static_cast<float>(-0.5 - out));
     lines.push_back(static_cast<float>(length - 0.5 + out));
+    cell *= growth;
+    out += cell;
   }
   return lines;
 }

@@ -75,7 +75,7 @@ Proxy closeProxy(const Figure& figure, int side) {
 
   for (int y = 1; y + 1 < spans.rows; ++y) {
     for (int x = 1; x + 1 < spans.cols; ++x) {
-      const cv::Vec2f span = spans(y, x);
+      const cv::Vec2f& span = spans(y, x);
       if (span[0] == 0) continue;
       // Only the shell matters: skip the depths that all four neighbours fill too.
       cv::Vec2f buried(span[0], span[1] - proxy.spacing);

@@ -79,7 +79,7 @@ cv::Mat3f withoutFinePattern(const cv::Mat3f& logColour, const cv::Mat1b& bare, 
   const int largest = std::clamp(cvRound(widest), 2, mostRadius);
   const cv::Mat1b sample = lit & spread(bare, -largest - 1);
   if (!cv::hasNonZero(sample)) return logColour;
-  const cv::Mat3f plainest = closed(largest);
+  cv::Mat3f plainest = closed(largest);
   const float pattern = quantile(greyOf(plainest - logColour), sample, 0.97);
   for (int radius = 0; radius < largest; ++radius) {
     cv::Mat3f result = closed(radius);

@@ -5,6 +5,9 @@
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/layer_norm.h>
 #include <ATen/ops/linear.h>
+#include <ATen/ops/replication_pad2d.h>
+#include <ATen/ops/tensor.h>
+#include <ATen/ops/upsample_bilinear2d.h>
 
 namespace restage::inference {
 
@@ -46,19 +49,35 @@ Conv::Conv(const Weights& weights, const ConvShape& shape)
       type_(weights.computeType()) {}
 
 at::Tensor Conv::operator()(const at::Tensor& map) const {
+  at::Tensor batch = toBatch(map.to(type_));
+  const int64_t border = shape_.repeatsBorder ? shape_.padding : 0;
+  if (border > 0) batch = at::replication_pad2d(batch, {border, border, border, border});
   return fromBatch(
-      at::conv2d(toBatch(map.to(type_)), weight_.to(type_), bias_.to(type_), shape_.stride, shape_.padding));
+      at::conv2d(batch, weight_.to(type_), bias_.to(type_), shape_.stride, shape_.padding - border));
 }
 
 at::Tensor FeedForward::operator()(const at::Tensor& x) const {
   return down(at::gelu(up(x)));
 }
 
-at::Tensor pictureFrom(std::span<const uint8_t> rgb, int64_t side, at::Device device) {
-  if (std::ssize(rgb) != side * side * 3)
+at::Tensor pictureFrom(std::span<const uint8_t> rgb, int64_t rows, int64_t columns, at::Device device) {
+  if (std::ssize(rgb) != rows * columns * 3)
     throw std::invalid_argument("The picture is not the network's size");
-  const at::Tensor bytes = at::from_blob(const_cast<uint8_t*>(rgb.data()), {side, side, 3}, at::kByte);
+  const at::Tensor bytes = at::from_blob(const_cast<uint8_t*>(rgb.data()), {rows, columns, 3}, at::kByte);
   return bytes.to(device).to(at::kFloat).div_(255);
+}
+
+at::Tensor imageNetNormalised(const at::Tensor& picture) {
+  const at::Tensor imageNetMean = at::tensor({0.485F, 0.456F, 0.406F}).to(picture.device());
+  const at::Tensor imageNetDeviation = at::tensor({0.229F, 0.224F, 0.225F}).to(picture.device());
+  // Whole rows at a time: a loop over three channels does not vectorise.
+  const int64_t side = picture.size(1);
+  picture.flatten(1).sub_(imageNetMean.repeat({side})).div_(imageNetDeviation.repeat({side}));
+  return picture;
+}
+
+at::Tensor resampled(const at::Tensor& map, int64_t rows, int64_t columns, bool alignCorners) {
+  return fromBatch(at::upsample_bilinear2d(toBatch(map), {rows, columns}, alignCorners));
 }
 
 std::vector<float> valuesOf(const at::Tensor& tensor) {

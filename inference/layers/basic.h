@@ -47,6 +47,7 @@ struct ConvShape {
   int64_t stride = 1;
   int64_t padding = 1;
   bool biased = true;
+  bool repeatsBorder = false;  ///< In place of padding with zeros.
 };
 
 /// The result has the compute type.
@@ -70,8 +71,22 @@ struct FeedForward {
   Linear down;
 };
 
-/// A square 8-bit RGB picture as a map of values from 0 to 1. Throws std::invalid_argument for another size.
-at::Tensor pictureFrom(std::span<const uint8_t> rgb, int64_t side, at::Device device);
+/// Two convolutions, each after a ReLU, added to their input.
+struct Residual {
+  at::Tensor operator()(const at::Tensor& map) const { return second(first(map.relu()).relu_()).add_(map); }
+
+  Conv first;
+  Conv second;
+};
+
+/// An 8-bit RGB picture as a map of values from 0 to 1. Throws std::invalid_argument for another size.
+at::Tensor pictureFrom(std::span<const uint8_t> rgb, int64_t rows, int64_t columns, at::Device device);
+
+/// Such a map, changed in place by the mean and deviation of ImageNet's colours.
+at::Tensor imageNetNormalised(const at::Tensor& picture);
+
+/// `map` interpolated linearly to another size.
+at::Tensor resampled(const at::Tensor& map, int64_t rows, int64_t columns, bool alignCorners = false);
 
 /// The values of `tensor` in row order.
 std::vector<float> valuesOf(const at::Tensor& tensor);

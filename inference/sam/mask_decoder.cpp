@@ -106,12 +106,14 @@ std::vector<Sam::Proposal> MaskDecoder::operator()(const Sam::Encoding& encoding
       streams.prompt.add(start), streams.picture.add(streams.picturePositions), streams.picture)));
 
   std::vector<at::Tensor> filters;
+  filters.reserve(masks_);
   for (int64_t i = 0; i < masks_; ++i) filters.push_back(maskHeads_[i](answers[firstMaskToken + i]));
   const at::Tensor logits = at::stack(filters).to(type).mm(enlarge(streams.picture, encoding).t());
   const std::vector<float> qualities = valuesOf(qualityHead_(answers[qualityToken]).sigmoid());
 
   const int64_t grid = std::lround(std::sqrt(encoding.tokens.size(0)));
   std::vector<Sam::Proposal> proposals;
+  proposals.reserve(masks_);
   for (int64_t i = 0; i < masks_; ++i) {
     proposals.push_back(
         {valuesOf(unfoldTiles(unfoldTiles(logits[i].view({grid, grid, -1}), 2), 2)), qualities[i]});

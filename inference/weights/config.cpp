@@ -31,6 +31,10 @@ double Config::number(const std::string& key) const {
   return get<double>(key);
 }
 
+std::string Config::text(const std::string& key) const {
+  return get<std::string>(key);
+}
+
 std::vector<int64_t> Config::integers(const std::string& key) const {
   return get<std::vector<int64_t>>(key);
 }
@@ -40,7 +44,7 @@ std::vector<double> Config::numbers(const std::string& key) const {
 }
 
 void Config::require(const std::string& key, const std::string& value) const {
-  if (get<std::string>(key) != value) {
+  if (text(key) != value) {
     throw CheckpointError(path_.string() + " is not supported: its " + key + " must be " + value);
   }
 }

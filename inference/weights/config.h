@@ -14,9 +14,13 @@ namespace restage::inference {
 class Config {
  public:
   explicit Config(const std::filesystem::path& folder);
+  /// Values that were read from the file at `path`.
+  Config(std::filesystem::path path, std::shared_ptr<const nlohmann::json> json)
+      : path_(std::move(path)), json_(std::move(json)) {}
 
   int64_t integer(const std::string& key) const;
   double number(const std::string& key) const;
+  std::string text(const std::string& key) const;
   std::vector<int64_t> integers(const std::string& key) const;
   std::vector<double> numbers(const std::string& key) const;
 

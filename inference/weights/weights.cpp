@@ -1,29 +1,22 @@
 #include "inference/weights/weights.h"
 
-#include <ATen/Context.h>
-#include <ATen/cpu/Utils.h>
-
 #include <algorithm>
 
+#include "inference/device.h"
 #include "inference/weights/safetensors.h"
 
 namespace restage::inference {
-namespace {
-
-at::ScalarType typeFor(Precision precision, at::Device device) {
-  // Emulated bf16 is slower than fp32.
-  const bool pays = device.is_cpu() && at::cpu::is_avx512_bf16_supported();
-  return precision == Precision::bf16 || (precision == Precision::automatic && pays) ? at::kBFloat16
-                                                                                     : at::kFloat;
-}
-
-}  // namespace
 
 Weights::Weights(const std::filesystem::path& folder, Precision precision)
-    : path_(folder / "model.safetensors"),
-      left_(std::make_shared<std::map<std::string, at::Tensor>>(mapSafetensors(path_))),
-      device_(at::hasCUDA() ? at::kCUDA : at::kCPU),
-      computeType_(typeFor(precision, device_)) {}
+    : Weights(folder / "model.safetensors", mapSafetensors(folder / "model.safetensors"), precision) {}
+
+Weights::Weights(std::filesystem::path path, std::map<std::string, at::Tensor> tensors, Precision precision)
+    : path_(std::move(path)),
+      left_(std::make_shared<std::map<std::string, at::Tensor>>(std::move(tensors))),
+      device_(usesGpu() ? at::kCUDA : at::kCPU),
+      computeType_(precision == Precision::bf16 || (precision == Precision::automatic && usesBf16())
+                       ? at::kBFloat16
+                       : at::kFloat) {}
 
 Weights Weights::operator/(const std::string& name) const {
   Weights inner = *this;
@@ -45,7 +38,7 @@ at::Tensor Weights::take(const std::string& name, at::IntArrayRef shape) const {
     throw CheckpointError(c10::str(path_.string(), ": ", entry.key(), " is ", tensor.sizes(),
                                    " where the config asks for ", shape));
   }
-  return tensor.to(device_);
+  return tensor.contiguous().to(device_);
 }
 
 void Weights::finish(const std::vector<std::string>& unused) const {

@@ -17,6 +17,8 @@ class Weights {
  public:
   /// Opens model.safetensors in `folder`, for the GPU if there is one.
   Weights(const std::filesystem::path& folder, Precision precision);
+  /// Tensors that were read from the file at `path`.
+  Weights(std::filesystem::path path, std::map<std::string, at::Tensor> tensors, Precision precision);
 
   Weights operator/(const std::string& name) const;
   Weights operator/(int64_t index) const { return *this / std::to_string(index); }

@@ -61,6 +61,10 @@ fs::path snapshotOf(const Hub& hub, const Model& model) {
   return rootOf(hub, model) / "snapshots" / model.revision;
 }
 
+fs::path verdictFileOf(const Hub& hub, const Model& model) {
+  return rootOf(hub, model) / ".verified" / (model.revision + ".verdict");
+}
+
 CachedFile::CachedFile(const Hub& hub, const Model& model, const ModelFile& file)
     : hub_(hub),
       model_(model),

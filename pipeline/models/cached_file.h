@@ -11,6 +11,9 @@ namespace restage {
 /// The folder in which a model's files appear under their own names.
 std::filesystem::path snapshotOf(const Hub& hub, const Model& model);
 
+/// Where the result of checking a model is kept, beside the stamps of its files.
+std::filesystem::path verdictFileOf(const Hub& hub, const Model& model);
+
 /// One file of a model in the Hugging Face cache: a blob named by its hash, a link to it from the snapshot,
 /// and a lock that other clients respect too. A stamp of our own spares hashing it at every start.
 /// Failures are thrown as Error with the bare cause, or as std::filesystem::filesystem_error.

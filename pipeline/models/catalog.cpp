@@ -27,7 +27,14 @@ std::span<const Model> knownModels() {
        "bc15f29aa3a80d532f2ed650b5e16ac48d8958f9",
        {{"config.json", 942, "ee679a1bf4c5dc149c47ff8db3855ed787161240"},
         {"model.safetensors", 1'367'456'044,
-         "c173e7fd575c4d6c2164621063fed3a0e7e2eb6adbfb7c1845b364bc0fed9ce8"}}}};
+         "c173e7fd575c4d6c2164621063fed3a0e7e2eb6adbfb7c1845b364bc0fed9ce8"}}},
+      {"moge",
+       "geometry",
+       "MIT",
+       "Ruicheng/moge-2-vits-normal",
+       "26b477f41595707c5db6770294c0d1721e8ed4ed",
+       {{"model.pt", 140'550'416, "79a16621928c2bf0ed04659218c55c01075e950507f40bb3332fb4c873d3e1dc"}},
+       /*untried=*/true}};
   return models;
 }
 

@@ -22,6 +22,8 @@ struct Model {
   std::string repository;
   std::string revision;
   std::vector<ModelFile> files;
+  /// Its port has never run on the trained weights, so it is fetched only on request and checked before use.
+  bool untried = false;
 
   int64_t bytes() const;
 };

@@ -8,14 +8,20 @@
 
 namespace restage {
 
-/// Gets the model of that name and loads it. Throws Error, in one line, if either fails.
+/// Loads the checkpoint in `folder`. Throws Error, in one line, if that fails.
 template <class Network>
-Network loadNetwork(const std::string& name, const Job& job) {
+Network loadNetwork(const std::filesystem::path& folder) {
   try {
-    return Network(ModelStore().get(modelNamed(name), job));
+    return Network(folder);
   } catch (const inference::CheckpointError& error) {
     throw Error(error.what());
   }
+}
+
+/// The same after getting the model of that name.
+template <class Network>
+Network loadNetwork(const std::string& name, const Job& job) {
+  return loadNetwork<Network>(ModelStore().get(modelNamed(name), job));
 }
 
 /// A continuous picture as the networks take it.

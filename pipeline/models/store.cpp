@@ -1,5 +1,7 @@
 #include "pipeline/models/store.h"
 
+#include <fstream>
+
 #include "pipeline/models/cached_file.h"
 
 namespace restage {
@@ -42,7 +44,19 @@ bool ModelStore::verify(const Model& model, const Job& job) const {
   return sound;
 }
 
+std::optional<std::string> ModelStore::verdict(const Model& model) const {
+  std::string line;
+  return std::getline(std::ifstream(verdictFileOf(hub_, model)), line) ? std::optional(line) : std::nullopt;
+}
+
+// A read-only cache keeps none, and the check is then repeated.
+void ModelStore::keepVerdict(const Model& model, const std::string& line) const {
+  std::ofstream(verdictFileOf(hub_, model)) << line << '\n';
+}
+
 void ModelStore::remove(const Model& model, const Job& job) const {
+  std::error_code readOnly;
+  std::filesystem::remove(verdictFileOf(hub_, model), readOnly);
   forEachFile(hub_, model, "delete", [&](const CachedFile& file) { file.remove(job); });
 }
 

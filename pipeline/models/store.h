@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "core/job.h"
 #include "pipeline/models/catalog.h"
@@ -28,6 +29,10 @@ class ModelStore {
 
   /// Hashes every file, and says whether all are sound. The next `get` replaces those that are not.
   bool verify(const Model& model, const Job& job = {}) const;
+
+  /// One line that a check of the installed model has left. It lasts until the model is deleted.
+  std::optional<std::string> verdict(const Model& model) const;
+  void keepVerdict(const Model& model, const std::string& line) const;
 
   /// Deletes the model's files, but none that another revision in the cache uses.
   void remove(const Model& model, const Job& job = {}) const;

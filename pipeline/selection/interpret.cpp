@@ -156,7 +156,7 @@ Reading objectAt(const Sight& whole, const Prominence* prominence, const cv::Poi
       if (cv::countNonZero(body) < largestGrowth * wide.size()) extent = body;
     }
   }
-  const Reading framed = whole.read({.inside = {pixel}, .rect = wide.boundsOf(extent)})[plain];
+  Reading framed = whole.read({.inside = {pixel}, .rect = wide.boundsOf(extent)})[plain];
   const bool confirmed = framed.quality > (part ? 0.94 : 0.9) && framed.firmness > 0.88;
   if (confirmed && 8 * cv::countNonZero(framed.cells() & strangers) < framed.size()) return framed;
   return part && wide.firmness < fairlyFirm ? *part : wide;

@@ -121,6 +121,11 @@ bool Prominence::carries(const cv::Mat1b& carrier, const cv::Mat1b& load) const 
   return shareIn(under(load), carrier & touching) > 0.5;
 }
 
+cv::Mat1b Prominence::levelWith(const cv::Mat1b& region, double reach) const {
+  const cv::Mat1f own = interpolated(nearness_, region);
+  return spread(region, reach) & (cv::abs(nearness_ - own) < partingStep) & (rise_ > leastRise) & ~floor_;
+}
+
 cv::Mat1b Prominence::frontOf(const cv::Mat1b& region) const {
   const cv::Mat1b inner = spread(region, -1);
   const cv::Mat1f lead = rise_ - interpolated(rise_, region & ~inner);

@@ -34,6 +34,10 @@ class Prominence {
   /// Whether the object `load` rests on `carrier`, which then lies right under it and at its depth.
   bool carries(const cv::Mat1b& carrier, const cv::Mat1b& load) const;
 
+  /// The cells within `reach` of `region` that stand out, and are about as far off as the part of it next to
+  /// them.
+  cv::Mat1b levelWith(const cv::Mat1b& region, double reach) const;
+
   /// The cells of `region` that stand out most from the rest of it.
   cv::Mat1b frontOf(const cv::Mat1b& region) const;
 

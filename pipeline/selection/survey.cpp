@@ -74,7 +74,9 @@ std::vector<std::shared_ptr<Find>> Survey::within(const cv::Mat1b& area, const c
 }
 
 void Survey::search(const cv::Mat1b& area, const cv::Mat1b& own, const Job& job) {
-  const auto alike = [&](const cv::Mat1b& earlier) { return overlap(earlier, area) > 0.9; };
+  const auto alike = [&](const Search& earlier) {
+    return overlap(earlier.area, area) > 0.9 && shareIn(earlier.spared, ~own) < 0.1;
+  };
   if (std::ranges::any_of(searched_, alike)) return;
   const Reading frame{whole_->area(), cv::Mat1f(whole_->grid(), 0.F)};
   const cv::Mat1b allowed = area & ~spread(own, halo);
@@ -99,7 +101,7 @@ void Survey::search(const cv::Mat1b& area, const cv::Mat1b& own, const Job& job)
     if (!thing) rejected.push_back(found.cells());
     cv::circle(open_, *cell, thing ? cvCeil(halo) : open_.cols / 24, 0, cv::FILLED);
   }
-  searched_.push_back(area);
+  searched_.push_back({area, own});
 }
 
 void Survey::admit(const Reading& found) {

@@ -23,6 +23,11 @@ class Survey {
   std::vector<std::shared_ptr<Find>> within(const cv::Mat1b& area, const cv::Mat1b& own, const Job& job);
 
  private:
+  struct Search {
+    cv::Mat1b area;
+    cv::Mat1b spared;
+  };
+
   void search(const cv::Mat1b& area, const cv::Mat1b& own, const Job& job);
   void admit(const Reading& found);
   static std::shared_ptr<Find> restOf(Find& group, const cv::Mat1b& own);
@@ -30,7 +35,7 @@ class Survey {
   const Sight* whole_;
   std::shared_ptr<const Prominence> prominence_;
   cv::Mat1b open_;  ///< The promising cells that no click has explained yet.
-  std::vector<cv::Mat1b> searched_;
+  std::vector<Search> searched_;
   std::vector<std::shared_ptr<Find>> finds_;
 };
 

@@ -188,7 +188,8 @@ struct Props::State {
   }
 };
 
-Props::Props(Photo photo, std::shared_ptr<const Space> space, std::shared_ptr<const Selector> selector)
+Props::Props(const Photo& photo, const std::shared_ptr<const Space>& space,
+             std::shared_ptr<const Selector> selector)
     : state_(std::make_unique<State>(photo, space, Neighbourhood(photo, space, std::move(selector)))) {}
 
 Props::~Props() = default;

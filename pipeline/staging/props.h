@@ -10,7 +10,8 @@ namespace restage {
 /// Makes the figures, shadows and plates of one photo, and keeps each for as long as the edits need it.
 class Props {
  public:
-  Props(Photo photo, std::shared_ptr<const Space> space, std::shared_ptr<const Selector> selector);
+  Props(const Photo& photo, const std::shared_ptr<const Space>& space,
+        std::shared_ptr<const Selector> selector);
   ~Props();
 
   /// All that the items of `edit` need, as the photo's own camera sees them.

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include <regex>
 #include "tests/app/program.h"
 
 namespace restage {
@@ -120,7 +121,7 @@ TEST_F(Verbs, AnalyzePrintsABoxForEachMask) {
 
 TEST_F(Verbs, AClickSelectsAndRemovesTheObject) {
   environment = QProcessEnvironment::systemEnvironment();
-  if (run("models list").out.find("absent") != std::string::npos)
+  if (std::regex_search(run("models list").out, std::regex("(sam|dpt) +absent")))
     GTEST_SKIP() << "the models are not installed";
   ASSERT_TRUE(succeeds("select photo.png --point 125,100.5 --not 20,20 -o found.png"));
   EXPECT_LT(cv::countNonZero((samplesIn("found.png") > 127) != samplesIn("mask.png")), block.area() / 20);

@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 
-#include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "inference/dpt.h"
 #include "inference/sam.h"
+#include "tests/inference/relative_error.h"
 #include "tests/support/models.h"
 
 namespace restage::inference {
@@ -47,17 +47,8 @@ std::vector<float> earlierMask() {
   return logits;
 }
 
-/// The norm of the difference over the norm of the reference.
-double relativeError(const std::vector<float>& values, const std::vector<double>& samples) {
-  const size_t stride = references()["stride"];
-  EXPECT_EQ((values.size() + stride - 1) / stride, samples.size());
-  double difference = 0;
-  double norm = 0;
-  for (size_t i = 0; i < samples.size(); ++i) {
-    difference = std::hypot(difference, values.at(i * stride) - samples[i]);
-    norm = std::hypot(norm, samples[i]);
-  }
-  return difference / norm;
+double errorOf(const std::vector<float>& values, const std::vector<double>& samples) {
+  return relativeError(values, samples, references()["stride"]);
 }
 
 struct Tolerance {
@@ -71,7 +62,7 @@ class AgainstTransformers : public testing::TestWithParam<Tolerance> {};
 TEST_P(AgainstTransformers, Dpt) {
   SKIP_WITHOUT_MODEL("dpt");
   const Dpt dpt(folderOf("dpt"), GetParam().precision);
-  const double error = relativeError(dpt.disparity(picture(dpt.side())), references()["dpt"]);
+  const double error = errorOf(dpt.disparity(picture(dpt.side())), references()["dpt"]);
   RecordProperty("error", testing::PrintToString(error));
   EXPECT_LT(error, GetParam().error);
 }
@@ -88,7 +79,7 @@ TEST_P(AgainstTransformers, Sam) {
         sam.propose(*encoding, points, reference["earlier"] ? earlierMask() : std::vector<float>());
     ASSERT_EQ(proposals.size(), reference["logits"].size());
     for (size_t i = 0; i < proposals.size(); ++i) {
-      worst = std::max(worst, relativeError(proposals[i].logits, reference["logits"][i]));
+      worst = std::max(worst, errorOf(proposals[i].logits, reference["logits"][i]));
       EXPECT_NEAR(proposals[i].quality, reference["qualities"][i], GetParam().error);
     }
   }

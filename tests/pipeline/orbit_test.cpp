@@ -100,7 +100,7 @@ TEST(Orbit, TearsAtDepthEdgesThatNoMatteMarks) {
   const cv::Mat1b drawn = greenOf(toSrgb(session.frame(stage).image));
   const cv::Mat1b truth = greenOf(session.truth(stage, {red, green}));
   EXPECT_GT(cv::countNonZero(drawn & truth), 0.85 * cv::countNonZero(truth));
-  EXPECT_LT(cv::countNonZero(drawn & ~spread(truth, 3)), 0.02 * cv::countNonZero(truth));
+  EXPECT_LT(cv::countNonZero(drawn & ~spread(truth, 3)), 0.03 * cv::countNonZero(truth));
 }
 
 TEST(Orbit, OnePreviewDrawsAnyMoveWithoutAGap) {

@@ -19,6 +19,7 @@ struct Studio {
     double ahead = 2;
     double radius = 0.2;
     cv::Vec3f colour{0.7F, 0.1F, 0.1F};
+    double lift = 0;
   };
 
   std::vector<Ball> balls;
@@ -30,7 +31,7 @@ struct Studio {
   Vec3 sun = (up + Vec3::UnitX() * 0.9 - forward * 0.3).normalized();
 
   Vec3 footOf(const Ball& ball) const { return -up + Vec3::UnitX() * ball.right + forward * ball.ahead; }
-  Vec3 centreOf(const Ball& ball) const { return footOf(ball) + up * ball.radius; }
+  Vec3 centreOf(const Ball& ball) const { return footOf(ball) + up * (ball.radius + ball.lift); }
 
   /// The shift in pixels that takes `ball` to where `moved` stands.
   cv::Point2d shift(const Ball& ball, const Ball& moved) const {
