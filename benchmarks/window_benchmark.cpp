@@ -7,6 +7,7 @@
 #include <iostream>
 #include <opencv2/imgproc.hpp>
 
+#include "document/arrange.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
 
@@ -18,6 +19,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr double benchmarkPixels = 24e6;
 constexpr auto dragLength = 3s;
+constexpr int boxCount = 10;
 /// As often as a common mouse reports.
 constexpr auto mouseInterval = 8ms;
 
@@ -68,14 +70,17 @@ class Benchmark : public QObject {
                              qRound(canvas_.width() * canvas_.devicePixelRatio()),
                              qRound(canvas_.height() * canvas_.devicePixelRatio()));
     select();
-    drag("drag while the full stage is prepared");
+    // The move tool grabs the selection from anywhere.
+    key(Qt::Key_V);
+    drag("drag while the full stage is prepared", middle());
     settle();
-    drag("drag");
+    drag("drag", middle());
     canvas_.zoomTo(1);
     settle();
-    drag("drag at 100 %");
+    drag("drag at 100 %", middle());
     canvas_.fit();
     exportPhoto();
+    boxes();
     cancel();
     print("longest stall of the GUI thread", longestStall_, "s, in: " + stalledIn_);
   }
@@ -90,14 +95,16 @@ class Benchmark : public QObject {
 
   bool eventFilter(QObject*, QEvent* event) override {
     if (event->type() != QEvent::Paint) return false;
-    const qint64 picture = canvas_.display().picture().image.cacheKey();
-    if (std::exchange(lastPicture_, picture) != picture) ++frames_;
+    const std::array images{canvas_.display().picture().image.cacheKey(), canvas_.layer().image().cacheKey()};
+    for (size_t i = 0; i < images.size(); ++i) frames_[i] += images[i] != lastImages_[i] ? 1 : 0;
+    lastImages_ = images;
     return false;
   }
 
  private:
   void settle() {
-    runUntil([&] { return !document_.progress() && canvas_.display().upToDate(); });
+    runUntil(
+        [&] { return !document_.progress() && canvas_.display().upToDate() && canvas_.layer().upToDate(); });
   }
 
   void time(const std::string& what, Clock::time_point start, const std::function<bool()>& done) {
@@ -109,6 +116,8 @@ class Benchmark : public QObject {
   QPoint inWindow(const cv::Point2d& pixel) const {
     return canvas_.mapTo(&window_, canvas_.widgetFromPhoto().map(toQt(pixel)).toPoint());
   }
+  QPoint middle() const { return canvas_.mapTo(&window_, canvas_.rect().center()); }
+  void key(Qt::Key key) { QTest::keyClick(window_.windowHandle(), key); }
   void clickObject() { QTest::mouseClick(window_.windowHandle(), Qt::LeftButton, {}, inWindow(object_)); }
 
   void open() {
@@ -130,17 +139,16 @@ class Benchmark : public QObject {
     time("click to outline", start, [&] { return reached(Shape::State::outlined); });
     time("click to matte", start, [&] { return reached(Shape::State::matted); });
     if (document_.preview().shape(id).blank()) throw Error("There is no object at the point");
+    time("matte to its box", Clock::now(), [&] { return !document_.workshop().shapes().boxLane().busy(); });
     time("click to preview stage", start, [&] { return document_.preview().staged(id); });
   }
 
-  /// Takes the selected object round an ellipse with the move tool, which can grab it from anywhere.
-  void drag(const std::string& what) {
+  /// Takes the pointer round an ellipse, and counts the new pictures and the new drawings of boxes shown.
+  void drag(const std::string& what, const QPoint& from, Qt::MouseButton button = Qt::LeftButton) {
     phase_ = what;
-    QTest::keyClick(window_.windowHandle(), Qt::Key_V);
-    const QPoint from = canvas_.mapTo(&window_, canvas_.rect().center());
     QPoint at = from;
-    QTest::mousePress(window_.windowHandle(), Qt::LeftButton, {}, from);
-    frames_ = 0;
+    QTest::mousePress(window_.windowHandle(), button, {}, from);
+    frames_ = {};
     const auto start = Clock::now();
     runUntil(
         [&] {
@@ -150,8 +158,51 @@ class Benchmark : public QObject {
           return Clock::now() - start >= dragLength;
         },
         mouseInterval);
-    print(what, frames_ / secondsSince(start), "frames/s");
-    QTest::mouseRelease(window_.windowHandle(), Qt::LeftButton, {}, at);
+    if (!document_.lookout()) print(what + ": picture", frames_[0] / secondsSince(start), "frames/s");
+    if (document_.lookout() || frames_[1] > 0)
+      print(what + ": boxes", frames_[1] / secondsSince(start), "frames/s");
+    QTest::mouseRelease(window_.windowHandle(), button, {}, at);
+  }
+
+  /// Proposes patches of the lower frame until there are ten boxes.
+  void addBoxes() {
+    const cv::Size size = document_.photo().size();
+    Composition composition = document_.composition();
+    for (int i = 1; i < boxCount; ++i) {
+      const cv::Point corner(size.width * i / (boxCount + 1), size.height * (13 + 2 * (i % 3)) / 20);
+      composition.add(Marking{.rough = std::make_shared<const Mask>(corner, cv::Mat1b(size / 14, 255))});
+    }
+    composition.selection = document_.composition().selection;
+    document_.commit("Add boxes", composition);
+  }
+
+  void boxes() {
+    phase_ = "ten boxes";
+    putBack(document_);
+    addBoxes();
+    key(Qt::Key_X);
+    settle();
+    if (canvas_.layer().lacksOpenGl()) throw Error("There is no OpenGL");
+    const auto knob = [&](Handle::Kind kind) {
+      const auto handles =
+          handlesOf(*document_.composition().current(), document_.preview(), canvas_.unit(), {});
+      return inWindow(
+          *document_.preview().eye().project(std::ranges::find(handles, kind, &Handle::kind)->at));
+    };
+    drag("ten boxes, turn", knob(Handle::Kind::turn));
+    settle();
+    drag("ten boxes, lift", knob(Handle::Kind::lift));
+    settle();
+    drag("ten boxes, look round", middle(), Qt::MiddleButton);
+    key(Qt::Key_Home);
+    const auto start = Clock::now();
+    key(Qt::Key_C);
+    time("camera tool to ready for an orbit", start, [&] { return !document_.progress(); });
+    drag("orbit", middle());
+    key(Qt::Key_X);
+    window_.toolbox().cameraModes().back()->trigger();
+    settle();
+    drag("ten boxes, orbit", middle(), Qt::MiddleButton);
   }
 
   void exportPhoto() {
@@ -194,8 +245,8 @@ class Benchmark : public QObject {
   Clock::time_point lastBeat_ = Clock::now();
   double longestStall_ = 0;
   std::string stalledIn_;
-  qint64 lastPicture_ = 0;
-  int frames_ = 0;
+  std::array<qint64, 2> lastImages_{};
+  std::array<int, 2> frames_{};
 };
 
 }  // namespace

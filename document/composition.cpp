@@ -5,10 +5,22 @@
 
 namespace restage {
 
+Item Object::item(std::shared_ptr<const Mask> matte, const Space& space) const {
+  return {id,
+          std::move(matte),
+          pose,
+          copy,
+          removed,
+          order,
+          box ? std::optional(box->in(space).box) : std::nullopt,
+          front,
+          marking->insert};
+}
+
 bool Object::casual() const {
   const Prompt& prompt = marking->prompt;
   const size_t gestures = prompt.inside.size() + prompt.outside.size() + (prompt.rect ? 1 : 0);
-  return atHome() && order == 0 && marking->strokes.empty() && gestures <= 1;
+  return atHome() && order == 0 && !box && marking->strokes.empty() && (gestures <= 1 || marking->rough);
 }
 
 const Object* Composition::find(int id) const {
@@ -26,6 +38,14 @@ const Object* Composition::current() const {
 
 bool Composition::selected(int id) const {
   return std::ranges::find(selection, id) != selection.end();
+}
+
+bool Composition::bears(int id) const {
+  return std::ranges::find(objects, id, &Object::on) != objects.end();
+}
+
+bool Composition::idle(const Object& object) const {
+  return object.marking->rough && object.casual() && !selected(object.id) && !bears(object.id);
 }
 
 void Composition::add(Marking marking) {
@@ -59,9 +79,25 @@ void Composition::remark(Marking marking) {
   }
 }
 
+void Composition::rebox(const std::optional<PinnedBox>& box) {
+  for (Object& object : objects) {
+    if (object.marking == current()->marking) object.box = box;
+  }
+}
+
 Composition Composition::work() const {
-  Composition result{objects, regionStrokes, {}};
+  Composition result{objects, regionStrokes, {}, camera.still() ? CameraMove() : camera, correction};
   result.forget(&Object::casual);
+  return result;
+}
+
+Composition Composition::asPhotographed() const {
+  Composition result{objects, {}, selection, {}, correction};
+  result.forget([](const Object& object) { return object.copy; });
+  for (Object& object : result.objects) {
+    object.pose = {};
+    object.removed = false;
+  }
   return result;
 }
 

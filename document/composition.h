@@ -4,6 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "document/pinned_box.h"
+#include "geometry/correction.h"
 #include "pipeline/selector.h"
 #include "scene/edit.h"
 
@@ -13,6 +15,11 @@ namespace restage {
 struct Marking {
   Prompt prompt;
   std::vector<Stroke> strokes;
+  /// A mask that came ready. It is the first outline of clicks, and without clicks the strokes go over it.
+  std::shared_ptr<const Mask> rough;
+
+  /// Set for an object from elsewhere. `rough` is then its matte, and cannot be refined.
+  std::shared_ptr<const Insert> insert;
 
   /// Whether it takes the selection model to answer.
   bool clicked() const { return !prompt.inside.empty() || prompt.rect; }
@@ -27,11 +34,12 @@ struct Object {
   bool copy = false;
   bool removed = false;
   int order = 0;
+  std::optional<PinnedBox> box;  ///< The artist's own; copies have the same.
+  int front = 0;
+  int on = 0;  ///< The id of the object that it was set on, and goes along with.
 
-  Item item(std::shared_ptr<const Mask> matte) const {
-    return {id, std::move(matte), pose, copy, removed, order};
-  }
-  bool atHome() const { return item(nullptr).atHome(); }
+  Item item(std::shared_ptr<const Mask> matte, const Space& space) const;
+  bool atHome() const { return !copy && !removed && pose == Pose{}; }
   /// Whether it holds no more work than a single click or rectangle.
   bool casual() const;
 
@@ -44,12 +52,19 @@ struct Composition {
   std::vector<Object> objects;
   std::vector<Stroke> regionStrokes;
   std::vector<int> selection;  ///< Ids; the last is the current object.
+  CameraMove camera;
+  Correction correction;
 
   const Object* find(int id) const;
   Object* find(int id);
   /// The object that refining clicks, the brush and typed values apply to; null without a selection.
   const Object* current() const;
   bool selected(int id) const;
+
+  /// Whether another object has been set on this one.
+  bool bears(int id) const;
+  /// Whether `object` was only proposed, so that nothing but its box is worth computing yet.
+  bool idle(const Object& object) const;
 
   template <class Change>
   void changeSelected(Change change) {
@@ -64,8 +79,12 @@ struct Composition {
   void forget(const std::function<bool(const Object&)>& which);
   /// Gives the current object and its copies a new marking.
   void remark(Marking marking);
+  /// Gives the current object and its copies a box of the artist's own.
+  void rebox(const std::optional<PinnedBox>& box);
   /// This, less the selection and casual objects: what it would hurt to lose.
   Composition work() const;
+  /// This with every object that the photo shows where it shows it, no other, and the camera still.
+  Composition asPhotographed() const;
 
   bool operator==(const Composition&) const = default;
 };

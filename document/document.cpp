@@ -1,5 +1,7 @@
 #include "document/document.h"
 
+#include "document/posing.h"
+
 namespace restage {
 
 /// The one undo command: it swaps the document's composition with its own.
@@ -26,6 +28,8 @@ class Document::Step : public QUndoCommand {
 
 Document::Document() {
   connect(&opening_, &Lane::progressed, this, &Document::progressed);
+  connect(&errands_, &Errands::progressed, this, &Document::progressed);
+  connect(&errands_, &Errands::failed, this, &Document::failed);
 }
 
 Document::~Document() {
@@ -56,10 +60,14 @@ void Document::adopt(const Source& source, std::unique_ptr<Workshop> workshop) {
   source_ = source;
   composition_ = exported_ = {};
   trial_.reset();
-  preview_ = {};
+  lookout_.reset();
+  waiting_.clear();
+  preview_ = Preview({}, *workshop_, {});
+  errands_.cancel();
   history_.clear();
   connect(workshop_.get(), &Workshop::changed, this, &Document::refresh);
   connect(workshop_.get(), &Workshop::progressed, this, &Document::progressed);
+  connect(workshop_.get(), &Workshop::told, this, &Document::told);
   connect(workshop_.get(), &Workshop::failed, this, &Document::failed);
   connect(workshop_.get(), &Workshop::exported, this,
           [this](const std::filesystem::path& path, const Composition& composition) {
@@ -74,6 +82,7 @@ void Document::adopt(const Source& source, std::unique_ptr<Workshop> workshop) {
 }
 
 void Document::commit(const QString& name, Composition composition, Merge merge) {
+  if (workshop_) composition = withRiders(composition_, std::move(composition), preview_);
   if (composition == composition_) {
     showTrial(std::nullopt);
   } else {
@@ -82,13 +91,30 @@ void Document::commit(const QString& name, Composition composition, Merge merge)
 }
 
 void Document::showTrial(std::optional<Composition> composition) {
-  trial_ = std::move(composition);
+  trial_ =
+      composition ? std::optional(withRiders(composition_, std::move(*composition), preview_)) : std::nullopt;
+  expectOrbit(orbitExpected_);
   refresh();
 }
 
 void Document::select(std::vector<int> ids) {
   composition_.selection = std::move(ids);
-  showTrial(std::nullopt);
+  trial_.reset();
+  if (workshop_) workshop_->setSelection(composition_.selection);
+}
+
+void Document::lookFrom(const std::optional<CameraMove>& lookout) {
+  if (std::exchange(lookout_, lookout) != lookout) refresh();
+}
+
+void Document::expectOrbit(bool expected) {
+  orbitExpected_ = expected;
+  if (workshop_) workshop_->expectOrbit(expected || !shown().camera.still());
+}
+
+void Document::whenAtLeisure(std::function<void()> proceed) {
+  waiting_.push_back(std::move(proceed));
+  proceedAtLeisure();
 }
 
 void Document::exportTo(const std::filesystem::path& path) {
@@ -103,7 +129,7 @@ void Document::exportTo(const std::filesystem::path& path) {
 
 bool Document::hasUnexportedEdits() const {
   const Composition work = composition_.work();
-  return work != exported_ && !work.objects.empty();
+  return work != exported_ && (!work.objects.empty() || !work.camera.still());
 }
 
 void Document::cancel() {
@@ -112,6 +138,8 @@ void Document::cancel() {
     refresh();
   } else if (workshop_) {
     const bool exporting = workshop_->exporting();
+    waiting_.clear();
+    errands_.cancel();
     workshop_->cancel();
     if (exporting) Q_EMIT failed(tr("Not exported: it was cancelled."));
   }
@@ -122,20 +150,28 @@ void Document::resume() {
 }
 
 std::optional<Progress> Document::progress() const {
-  return opening() || !workshop_ ? opening_.progress() : workshop_->progress();
+  if (opening()) return opening_.progress();
+  return errands_.progress() || !workshop_ ? errands_.progress() : workshop_->progress();
 }
 
 void Document::swap(Composition& other) {
   std::swap(composition_, other);
   trial_.reset();
   workshop_->setComposition(composition_);
+  expectOrbit(orbitExpected_);
   Q_EMIT stepped();
 }
 
 void Document::refresh() {
-  if (workshop_) preview_ = Preview(shown(), *workshop_);
+  if (workshop_) preview_ = Preview(shown(), *workshop_, lookout_);
   Q_EMIT changed();
   Q_EMIT progressed();
+  if (!waiting_.empty()) QMetaObject::invokeMethod(this, &Document::proceedAtLeisure, Qt::QueuedConnection);
+}
+
+void Document::proceedAtLeisure() {
+  if (trial_ || workshop_->perception().lane().busy()) return;
+  for (const std::function<void()>& proceed : std::exchange(waiting_, {})) proceed();
 }
 
 }  // namespace restage

@@ -2,6 +2,7 @@
 
 #include <QUndoStack>
 
+#include "document/errands.h"
 #include "document/preview.h"
 #include "document/source.h"
 #include "document/workshop.h"
@@ -43,6 +44,19 @@ class Document : public QObject {
   void select(std::vector<int> ids);
   QUndoStack& history() { return history_; }
 
+  /// Where the artist has gone to look round. It is no part of the edit, and no undo step.
+  const std::optional<CameraMove>& lookout() const { return lookout_; }
+  void lookFrom(const std::optional<CameraMove>& lookout);
+  /// Whether the camera is about to move, so that the first orbit need not wait.
+  void expectOrbit(bool expected);
+
+  /// They end when another photo is opened.
+  Errands& errands() { return errands_; }
+  /// Calls `proceed` once the models have done what they can and no gesture is on trial. A cancel or another
+  /// photo drops it.
+  void whenAtLeisure(std::function<void()> proceed);
+  bool waitsForLeisure() const { return !waiting_.empty(); }
+
   /// Ends in `exported` or `failed`; a cancel is a failure too. Refuses the open photo's own file.
   void exportTo(const std::filesystem::path& path);
   bool hasUnexportedEdits() const;
@@ -62,6 +76,8 @@ class Document : public QObject {
   void progressed();
   void exported(const std::filesystem::path& path);
   void failed(const QString& cause);
+  /// Something that the artist should know, and that is no failure.
+  void told(const QString& news);
 
  private:
   class Step;
@@ -69,15 +85,20 @@ class Document : public QObject {
   void adopt(const Source& source, std::unique_ptr<Workshop> workshop);
   void swap(Composition& other);
   void refresh();
+  void proceedAtLeisure();
 
   Source source_;
   std::unique_ptr<Workshop> workshop_;
   Composition composition_;
   std::optional<Composition> trial_;
+  std::optional<CameraMove> lookout_;
+  bool orbitExpected_ = false;
+  std::vector<std::function<void()>> waiting_;
   Composition exported_;
   Preview preview_;
   QUndoStack history_;
   Lane opening_;
+  Errands errands_;
 };
 
 }  // namespace restage

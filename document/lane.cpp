@@ -17,6 +17,7 @@ QString causeOf(const std::exception& error) {
 
 Lane::Lane(QObject* parent) : QObject(parent) {
   worker_.setMaxThreadCount(1);
+  worker_.setExpiryTimeout(-1);
 }
 
 Lane::~Lane() {
@@ -24,7 +25,14 @@ Lane::~Lane() {
   worker_.waitForDone();
 }
 
+void Lane::windUp(std::function<void()> last) {
+  cancel();
+  worker_.start(std::move(last));
+  worker_.waitForDone();
+}
+
 void Lane::cancel() {
+  next_ = {};
   ++revision_;
   stop_.request_stop();
   progress_.reset();
@@ -44,7 +52,9 @@ void Lane::submit(const QString& activity, Task task, Failed failed) {
       outcome = [failed, cause = causeOf(error)] { failed(cause); };
     }
     post(revision, [this, outcome = std::move(outcome)] {
+      const std::function<void()> next = std::move(next_);
       cancel();
+      if (next) next();
       outcome();
     });
   });

@@ -36,6 +36,19 @@ class Lane : public QObject {
     submit(activity, task, std::move(failed));
   }
 
+  /// The same, but a running job finishes first. Of the jobs that wait for it, only the newest is kept.
+  template <class Work, class Done>
+  void startNext(Work work, Done done, Failed failed) {
+    next_ = [this, work = std::move(work), done = std::move(done), failed = std::move(failed)] {
+      start({}, work, done, failed);
+    };
+    if (!busy()) std::exchange(next_, {})();
+  }
+
+  /// Stops the job, runs `last` on the worker, and waits for it. Every job of a lane runs on the same thread
+  /// until then.
+  void windUp(std::function<void()> last);
+
   /// Returns at once; the worker stops at the job's next check.
   void cancel();
 
@@ -59,6 +72,7 @@ class Lane : public QObject {
   int revision_ = 0;
   std::stop_source stop_;
   std::optional<Progress> progress_;
+  std::function<void()> next_;
   QThreadPool worker_{this};
 };
 

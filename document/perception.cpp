@@ -60,6 +60,7 @@ void Perception::measure() {
     measuring_ = missing.isEmpty() ? Step::done : Step::failed;
     advance();
     Q_EMIT changed();
+    if (!space_->floor) Q_EMIT foundNoFloor();
   };
   lane_.start(
       tr("Measuring depth"),

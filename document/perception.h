@@ -31,6 +31,7 @@ class Perception : public QObject {
 
  Q_SIGNALS:
   void changed();
+  void foundNoFloor();
 
  private:
   enum class Step { wanted, cancelled, failed, done };

@@ -3,6 +3,7 @@
 #include <QTransform>
 #include <map>
 
+#include "document/eye.h"
 #include "document/shape.h"
 #include "imaging/stage.h"
 
@@ -16,7 +17,22 @@ class Workshop;
 class Preview {
  public:
   Preview() = default;
-  Preview(const Composition& composition, const Workshop& workshop);
+  /// `lookout` is where the artist has gone to look round, if anywhere.
+  Preview(const Composition& composition, const Workshop& workshop, const std::optional<CameraMove>& lookout);
+
+  /// As corrected. Needs a photo.
+  const std::shared_ptr<const Space>& space() const { return space_; }
+  const Eye& eye() const { return eye_; }
+  /// The same as `eye`, unless the artist is looking round.
+  const Eye& pictureEye() const { return pictureEye_; }
+  /// Whether the picture can be drawn from where `eye` is.
+  bool pictured() const { return pictured_; }
+  /// Where the photo shows the object, without a relief; null until a box has been fitted.
+  const Solid* solid(int id) const;
+  /// At the object's pose; nothing if it has no box or has been removed.
+  std::optional<Box> box(int id) const;
+  /// The object whose box `eye` sees at `pixel`, through those of `ignored`.
+  std::optional<int> pickBox(const cv::Point2d& pixel, const std::vector<int>& ignored = {}) const;
 
   const std::optional<Stage>& stage() const { return stage_; }
   /// What `stage` is to draw.
@@ -30,7 +46,7 @@ class Preview {
   QRectF bounds(int id) const;
   /// The point that the object scales about.
   cv::Point2d foot(int id) const;
-  /// Takes the object from where the photo shows it to its pose, without perspective.
+  /// Takes the object from where the photo shows it to where the eye sees it, as a flat card.
   QTransform flatPose(int id) const;
 
   /// The frontmost object at `pixel`.
@@ -44,12 +60,17 @@ class Preview {
   struct Entry {
     Object object;
     Shape shape;
+    std::optional<Solid> solid;
     mutable std::optional<QPainterPath> outline;
   };
 
   const Item* item(int id) const;
   QRectF homeBounds(int id) const;
 
+  std::shared_ptr<const Space> space_;
+  Eye pictureEye_;
+  Eye eye_;
+  bool pictured_ = true;
   std::optional<Stage> stage_;
   Edit edit_;
   std::map<int, Entry> entries_;

@@ -10,6 +10,4 @@ inline constexpr const char* samplePicture = ":/sample/room.jpg";
 /// Its stand-in space has the true camera and floor, so size follows distance rightly even without models.
 Source sampleSource();
 
-QString sampleCredit();
-
 }  // namespace restage

@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "imaging/insert.h"
 #include "imaging/matte.h"
 #include "imaging/srgb.h"
 #include "scene/stroke.h"
@@ -48,16 +49,48 @@ QImage thumbnailOf(const Photo& photo, const Mask& matte) {
   return imageOf(pixels);
 }
 
+/// An added object is not in the photo, so the list shows its silhouette.
+Shape shapeOfInsert(const std::shared_ptr<const Mask>& matte) {
+  cv::Mat4b pixels(fitted(matte->pixels.size(), thumbnailSide), cv::Vec4b::all(216));
+  cv::insertChannel(resized(matte->pixels, pixels.size()), pixels, 3);
+  return {.state = Shape::State::matted,
+          .outline = traced(matte->pixels, matte->bounds()),
+          .matte = matte,
+          .thumbnail = imageOf(pixels)};
+}
+
+/// `quick`, which shows the whole frame reduced, at the photo's size `frame`.
+Mask enlarged(const Mask& quick, const cv::Size& frame) {
+  const cv::Rect covered = cv::boundingRect(quick.pixels > 127);
+  if (covered.empty()) return {};
+  const cv::Rect part = grown(covered, 1) & quick.bounds();
+  const double sx = static_cast<double>(frame.width) / quick.pixels.cols;
+  const double sy = static_cast<double>(frame.height) / quick.pixels.rows;
+  const cv::Rect area(cv::Point(cv::Point2d(part.x * sx, part.y * sy)),
+                      cv::Point(cv::Point2d(part.br().x * sx, part.br().y * sy)));
+  return {area.tl(), resized(quick(part), area.size())};
+}
+
+cv::Mat1b firstCoverage(const ShapeRequest& request) {
+  const auto& [photo, selector, marking, before] = request;
+  const cv::Size size = fitted(photo.size(), quickSide);
+  if (marking->rough) return coverageAt(*marking->rough, photo.size(), size);
+  return marking->clicked() ? selector->outline(marking->prompt, before.space.get()).clone()
+                            : cv::Mat1b(size, 0);
+}
+
 }  // namespace
 
 Shape outlined(const ShapeRequest& request) {
   const auto& [photo, selector, marking, before] = request;
-  cv::Mat1b coverage = marking->clicked() ? selector->outline(marking->prompt, before.space.get()).clone()
-                                          : cv::Mat1b(fitted(photo.size(), quickSide), 0);
+  if (marking->insert) return shapeOfInsert(marking->rough);
+  cv::Mat1b coverage = firstCoverage(request);
   for (const Stroke& stroke : marking->strokes) paint(coverage, photo.frame(), stroke);
   Shape shape = before;
   shape.state = Shape::State::outlined;
+  shape.quick = std::make_shared<const Mask>(cv::Point(), coverage);
   shape.outline = traced(coverage, photo.frame());
+  if (marking->rough) shape.thumbnail = thumbnailOf(photo, *marking->rough);
   return shape;
 }
 
@@ -71,13 +104,22 @@ Shape matted(const ShapeRequest& request, const Job& job) {
   if (marking->clicked() && !shape.answer) {
     shape.answer = std::make_shared<const Mask>(selector->matte(marking->prompt, shape.space.get(), job));
   }
-  Mask mask = brushed(shape.answer ? *shape.answer : Mask(), marking->strokes, photo.frame(), job);
+  const auto& start = marking->clicked() ? shape.answer : marking->rough;
+  Mask mask = brushed(start ? *start : Mask(), marking->strokes, photo.frame(), job);
   if (!marking->clicked() && !mask.empty()) mask = trimmed(matteFromMask(photo, mask, job));
   if (mask.empty()) return shape;
   shape.outline = traced(mask.pixels, mask.bounds());
   shape.thumbnail = thumbnailOf(photo, mask);
   shape.matte = std::make_shared<const Mask>(std::move(mask));
   return shape;
+}
+
+std::optional<PinnedBox> boxOf(const Marking& marking, const Shape& shape, const Space& space) {
+  const auto matte =
+      shape.matte ? shape.matte : std::make_shared<const Mask>(enlarged(*shape.quick, space.camera.size));
+  if (matte->empty()) return std::nullopt;
+  const Solid solid = solidOf(space, {.matte = matte, .insert = marking.insert});
+  return PinnedBox(solid.box, space, solid.support.has_value());
 }
 
 QPainterPath pathOf(const std::vector<std::vector<cv::Point2d>>& polygons) {

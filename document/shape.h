@@ -15,6 +15,7 @@ struct Shape {
   State state = State::waiting;
   QPainterPath outline;                ///< Where the photo shows the object, in its pixels.
   std::shared_ptr<const Space> space;  ///< What the outline was chosen with; the matte must choose alike.
+  std::shared_ptr<const Mask> quick;   ///< What `outline` was first traced from: the whole frame, reduced.
   std::shared_ptr<const Mask> answer;  ///< The matte of the clicks alone.
   std::shared_ptr<const Mask> matte;   ///< Null where nothing is marked.
   size_t strokes = 0;                  ///< How many brush strokes `matte` includes.
@@ -37,6 +38,9 @@ Shape outlined(const ShapeRequest& request);
 
 /// The request's shape with its matte at full size.
 Shape matted(const ShapeRequest& request, const Job& job);
+
+/// The box round a shape that has a matte or, failing that, a quick outline; nothing if it covers nothing.
+std::optional<PinnedBox> boxOf(const Marking& marking, const Shape& shape, const Space& space);
 
 /// Closed polygons as one path, in which a polygon inside another is a hole.
 QPainterPath pathOf(const std::vector<std::vector<cv::Point2d>>& polygons);

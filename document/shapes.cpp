@@ -14,17 +14,20 @@ constexpr size_t spareShapes = 12;
 Shapes::Shapes(Photo photo, const Perception& perception, QObject* parent)
     : QObject(parent), photo_(std::move(photo)), perception_(perception) {}
 
-void Shapes::update(const std::vector<Object>& objects) {
+void Shapes::update(const std::vector<Object>& objects, const std::vector<Object>& inUse,
+                    const std::shared_ptr<const Space>& space) {
   for (const Object& object : objects) touch(object);
   while (entries_.size() > objects.size() + spareShapes) entries_.pop_back();
   advance(outlining_, objects, Shape::State::waiting,
           [](const ShapeRequest& request, const Job&) { return outlined(request); });
-  advance(matting_, objects, Shape::State::outlined, matted);
+  advance(matting_, inUse, Shape::State::outlined, matted);
+  fitNext(objects, space);
 }
 
 void Shapes::cancel() {
   outlining_.lane.cancel();
   matting_.lane.cancel();
+  fitting_.cancel();
 }
 
 const Shape& Shapes::of(const Object& object) const {
@@ -33,10 +36,15 @@ const Shape& Shapes::of(const Object& object) const {
   return found == entries_.end() ? unknown : found->shape;
 }
 
-Edit Shapes::editOf(const Composition& composition) const {
-  Edit edit{{}, composition.regionStrokes};
+std::optional<PinnedBox> Shapes::fittedBox(const Object& object) const {
+  const auto found = std::ranges::find(entries_, object.marking, &Entry::marking);
+  return found == entries_.end() || found->shape.blank() ? std::nullopt : found->box;
+}
+
+Edit Shapes::editOf(const Composition& composition, const Space& space) const {
+  Edit edit{{}, composition.regionStrokes, composition.camera};
   for (const Object& object : composition.objects) {
-    if (const auto& matte = of(object).matte) edit.items.push_back(object.item(matte));
+    if (const auto& matte = of(object).matte) edit.items.push_back(object.item(matte, space));
   }
   return edit;
 }
@@ -49,15 +57,17 @@ void Shapes::touch(const Object& object) {
     return;
   }
   Shape shape;
+  std::optional<PinnedBox> box;
   if (const auto last = std::ranges::find(entries_, object.id, &Entry::owner); last != entries_.end()) {
     shape = last->shape;
+    box = last->box;
     if (last->marking->prompt != object.marking->prompt) {
       shape.answer.reset();
       shape.space.reset();
     }
     shape.state = shape.answer ? Shape::State::outlined : Shape::State::waiting;
   }
-  entries_.push_front({object.marking, object.id, std::move(shape)});
+  entries_.push_front({object.marking, object.id, std::move(shape), box});
 }
 
 void Shapes::advance(Worker& worker, const std::vector<Object>& objects, Shape::State from, Work work) {
@@ -80,6 +90,30 @@ void Shapes::advance(Worker& worker, const std::vector<Object>& objects, Shape::
         Q_EMIT changed();
       },
       [this](const QString& cause) { Q_EMIT failed(cause); });
+}
+
+void Shapes::fitNext(const std::vector<Object>& objects, const std::shared_ptr<const Space>& space) {
+  if (fitting_.busy()) return;
+  for (const Object& object : objects | std::views::reverse) {
+    const Entry& entry = *std::ranges::find(entries_, object.marking, &Entry::marking);
+    const std::shared_ptr<const Mask> mask = entry.shape.matte ? entry.shape.matte : entry.shape.quick;
+    if (!mask || object.box || (entry.boxedMask == mask && entry.boxedIn == space)) continue;
+    const auto keep = [this, marking = object.marking, mask, space](const std::optional<PinnedBox>& box) {
+      if (const auto found = std::ranges::find(entries_, marking, &Entry::marking); found != entries_.end()) {
+        found->box = box;
+        found->boxedMask = mask;
+        found->boxedIn = space;
+      }
+      Q_EMIT changed();
+    };
+    fitting_.start(
+        tr("Fitting the box"),
+        [marking = object.marking, shape = entry.shape, space](const Job&) {
+          return boxOf(*marking, shape, *space);
+        },
+        keep, [this](const QString& cause) { Q_EMIT failed(cause); });
+    return;
+  }
 }
 
 }  // namespace restage

@@ -7,24 +7,29 @@
 
 namespace restage {
 
-/// Computes the shapes of objects and remembers the latest. Outlines have a lane to themselves, so that a
-/// click is answered whatever else is running.
+/// Computes the shapes of objects and fits their boxes, and remembers the latest. Outlines and boxes have
+/// lanes to themselves, so that a click is answered whatever else is running.
 class Shapes : public QObject {
   Q_OBJECT
 
  public:
   Shapes(Photo photo, const Perception& perception, QObject* parent);
 
-  /// Works towards the mattes of `objects`, the last first, and stops work on any other.
-  void update(const std::vector<Object>& objects);
+  /// Works towards the boxes of `objects` in `space` and the mattes of those `inUse`, the last first, and
+  /// stops work on any other.
+  void update(const std::vector<Object>& objects, const std::vector<Object>& inUse,
+              const std::shared_ptr<const Space>& space);
   void cancel();
 
   const Shape& of(const Object& object) const;
+  /// The latest that was fitted, which may be that of an earlier shape or space.
+  std::optional<PinnedBox> fittedBox(const Object& object) const;
   /// The part of `composition` that has mattes.
-  Edit editOf(const Composition& composition) const;
+  Edit editOf(const Composition& composition, const Space& space) const;
 
   const Lane& outlineLane() const { return outlining_.lane; }
   const Lane& matteLane() const { return matting_.lane; }
+  const Lane& boxLane() const { return fitting_; }
 
  Q_SIGNALS:
   void changed();
@@ -35,6 +40,9 @@ class Shapes : public QObject {
     std::shared_ptr<const Marking> marking;
     int owner = 0;  ///< The id of the object that last used it.
     Shape shape;
+    std::optional<PinnedBox> box;
+    std::shared_ptr<const Mask> boxedMask;  ///< With `boxedIn`, what `box` was fitted to.
+    std::shared_ptr<const Space> boxedIn;
   };
   struct Worker {
     Lane lane;
@@ -44,12 +52,14 @@ class Shapes : public QObject {
 
   void touch(const Object& object);
   void advance(Worker& worker, const std::vector<Object>& objects, Shape::State from, Work work);
+  void fitNext(const std::vector<Object>& objects, const std::shared_ptr<const Space>& space);
 
   Photo photo_;
   const Perception& perception_;
   std::list<Entry> entries_;  ///< The most recently used first.
   Worker outlining_{Lane(this), nullptr};
   Worker matting_{Lane(this), nullptr};
+  Lane fitting_{this};
 };
 
 }  // namespace restage

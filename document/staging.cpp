@@ -7,10 +7,13 @@ namespace {
 
 /// Whether a stage prepared for one edit can draw another.
 bool covers(const Edit& prepared, const Edit& edit) {
-  return prepared.regionStrokes == edit.regionStrokes &&
-         std::ranges::all_of(edit.items, [&](const Item& item) {
-           return std::ranges::count(prepared.items, item.matte, &Item::matte) > 0;
-         });
+  const auto known = [&](const Item& item) {
+    return std::ranges::any_of(prepared.items, [&](const Item& other) {
+      return other.matte == item.matte && other.box == item.box;
+    });
+  };
+  return prepared.regionStrokes == edit.regionStrokes && (edit.camera.still() || !prepared.camera.still()) &&
+         std::ranges::all_of(edit.items, known);
 }
 
 }  // namespace
@@ -18,16 +21,17 @@ bool covers(const Edit& prepared, const Edit& edit) {
 Staging::Staging(Photo photo, const Perception& perception, QObject* parent)
     : QObject(parent), photo_(std::move(photo)), perception_(perception) {}
 
-void Staging::update(const Edit& edit, bool sharpen) {
+void Staging::update(const Edit& edit, const std::shared_ptr<const Space>& space, bool sharpen) {
   if (saving()) return;
-  followPerception();
+  follow(space);
+  const bool empty = edit.items.empty() && edit.camera.still();
   // A change of pose leaves a running fill useful, so it is left to finish.
-  if (lane_.busy() && !edit.items.empty() && covers(preparing_->edit, edit) &&
+  if (lane_.busy() && !empty && covers(preparing_->edit, edit) &&
       (sharpen || preparing_->quality == Quality::preview)) {
     return;
   }
   lane_.cancel();
-  if (edit.items.empty()) return;
+  if (empty) return;
   if (outdated_ || !covers(staged_->edit, edit)) {
     prepare({edit, Quality::preview});
   } else if (sharpen && (staged_->quality != Quality::full || staged_->edit != edit)) {
@@ -35,8 +39,9 @@ void Staging::update(const Edit& edit, bool sharpen) {
   }
 }
 
-void Staging::save(const Edit& edit, const std::filesystem::path& path) {
-  followPerception();
+void Staging::save(const Edit& edit, const std::shared_ptr<const Space>& space,
+                   const std::filesystem::path& path) {
+  follow(space);
   preparing_.reset();
   lane_.start(
       tr("Rendering"),
@@ -48,9 +53,9 @@ void Staging::save(const Edit& edit, const std::filesystem::path& path) {
       [this](std::monostate) { Q_EMIT saved(); }, [this](const QString& cause) { Q_EMIT saveFailed(cause); });
 }
 
-void Staging::followPerception() {
-  if (space_ == perception_.space() && selector_ == perception_.selector()) return;
-  space_ = perception_.space();
+void Staging::follow(const std::shared_ptr<const Space>& space) {
+  if (space_ == space && selector_ == perception_.selector()) return;
+  space_ = space;
   selector_ = perception_.selector();
   stager_ = std::make_shared<Stager>(photo_, space_, selector_);
   outdated_ = true;
@@ -60,7 +65,7 @@ void Staging::followPerception() {
 void Staging::prepare(const Request& request) {
   preparing_ = request;
   lane_.start(
-      request.quality == Quality::preview ? tr("Lifting the object") : tr("Sharpening"),
+      request.quality == Quality::preview ? tr("Taking the photo apart") : tr("Sharpening"),
       [stager = stager_, request](const Job& job) {
         return Staged{stager->prepare(request.edit, request.quality, job), request.edit, request.quality};
       },

@@ -23,9 +23,9 @@ class Staging : public QObject {
 
   /// Works towards a preview that can draw `edit` and then, if `sharpen`, a full stage of exactly that edit.
   /// Does nothing during an export.
-  void update(const Edit& edit, bool sharpen);
+  void update(const Edit& edit, const std::shared_ptr<const Space>& space, bool sharpen);
   /// Prepares a full stage of exactly `edit` and writes it.
-  void save(const Edit& edit, const std::filesystem::path& path);
+  void save(const Edit& edit, const std::shared_ptr<const Space>& space, const std::filesystem::path& path);
   void cancel() { lane_.cancel(); }
 
   /// The newest stage, which may be that of an earlier edit.
@@ -45,7 +45,7 @@ class Staging : public QObject {
     Quality quality;
   };
 
-  void followPerception();
+  void follow(const std::shared_ptr<const Space>& space);
   void prepare(const Request& request);
 
   Photo photo_;

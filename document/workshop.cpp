@@ -10,6 +10,11 @@ Workshop::Workshop(const Photo& photo, std::shared_ptr<const Space> standIn)
       shapes_(photo, perception_, this),
       staging_(photo, perception_, this) {
   connect(&perception_, &Perception::changed, this, &Workshop::schedule);
+  connect(&perception_, &Perception::foundNoFloor, this, [this] {
+    Q_EMIT told(
+        tr("This photo shows no floor, so objects move parallel to the picture. The Floor tool (F) can give "
+           "it one."));
+  });
   connect(&shapes_, &Shapes::changed, this, &Workshop::schedule);
   connect(&shapes_, &Shapes::failed, this, &Workshop::pause);
   connect(&staging_, &Staging::changed, this, &Workshop::schedule);
@@ -43,9 +48,19 @@ void Workshop::setComposition(Composition composition) {
   schedule();
 }
 
+void Workshop::setSelection(std::vector<int> ids) {
+  composition_.selection = std::move(ids);
+  schedule();
+}
+
+void Workshop::expectOrbit(bool expected) {
+  if (std::exchange(orbitExpected_, expected) != expected) schedule();
+}
+
 void Workshop::exportTo(const std::filesystem::path& path) {
   if (staging_.saving()) staging_.cancel();
   export_ = {path, composition_};
+  export_->composition.selection.clear();
   setComposition(composition_);
 }
 
@@ -64,6 +79,12 @@ void Workshop::resume() {
   schedule();
 }
 
+std::shared_ptr<const Space> Workshop::space(const Correction& correction) const {
+  if (correction == Correction()) return perception_.space();
+  if (working_.solved == perception_.space() && working_.correction == correction) return working_.space;
+  return std::make_shared<const Space>(corrected(*perception_.space(), correction));
+}
+
 std::optional<Progress> Workshop::progress() const {
   for (const Lane* lane : lanes()) {
     if (lane->busy()) return lane->progress();
@@ -75,21 +96,43 @@ bool Workshop::resting() const {
   return std::ranges::all_of(lanes(), &Lane::resting);
 }
 
-std::array<const Lane*, 4> Workshop::lanes() const {
-  return {&shapes_.matteLane(), &staging_.lane(), &perception_.lane(), &shapes_.outlineLane()};
+std::array<const Lane*, 5> Workshop::lanes() const {
+  return {&shapes_.matteLane(), &staging_.lane(), &perception_.lane(), &shapes_.outlineLane(),
+          &shapes_.boxLane()};
 }
 
 void Workshop::schedule() {
+  const Correction& correction = (export_ ? export_->composition : composition_).correction;
+  working_ = {perception_.space(), correction, space(correction)};
   if (!paused_) {
-    std::vector<Object> objects = export_ ? export_->composition.objects : std::vector<Object>();
-    objects.insert(objects.end(), composition_.objects.begin(), composition_.objects.end());
-    shapes_.update(objects);
+    advanceShapes();
     advanceExport();
-    // A new matte or space would make a full stage obsolete, and needs the cores more.
-    const bool settled = !perception_.lane().busy() && !shapes_.matteLane().busy();
-    staging_.update(shapes_.editOf(composition_), settled);
+    advanceStage();
   }
   Q_EMIT changed();
+}
+
+void Workshop::advanceShapes() {
+  std::vector<Object> objects, inUse;
+  const auto gather = [&](const Composition& composition) {
+    for (const Object& object : composition.objects) {
+      objects.push_back(object);
+      if (!composition.idle(object)) inUse.push_back(object);
+    }
+  };
+  if (export_) gather(export_->composition);
+  gather(composition_);
+  shapes_.update(objects, inUse, working_.space);
+}
+
+void Workshop::advanceStage() {
+  Edit edit = shapes_.editOf(composition_, *working_.space);
+  // A stage that was prepared for any move of the camera draws every other.
+  const bool rehearsing = orbitExpected_ && edit.camera.still();
+  if (rehearsing) edit.camera = {.around = working_.space->camera.centre, .yaw = 1};
+  // A new matte or space would make a full stage obsolete, and needs the cores more.
+  const bool settled = !perception_.lane().busy() && !shapes_.matteLane().busy();
+  staging_.update(edit, working_.space, settled && !rehearsing);
 }
 
 void Workshop::advanceExport() {
@@ -97,14 +140,14 @@ void Workshop::advanceExport() {
   Composition wanted = export_->composition;
   for (const Object& object : export_->composition.objects) {
     if (shapes_.of(object).state == Shape::State::matted) continue;
-    if (perception_.canAnswer(*object.marking)) return;
+    if (perception_.canAnswer(*object.marking) && !export_->composition.idle(object)) return;
     if (!object.atHome()) {
       abandonExport(tr("%1 was clicked, and the selection model is missing.").arg(object.name));
       return;
     }
     wanted.forget([&](const Object& other) { return other.id == object.id; });
   }
-  staging_.save(shapes_.editOf(wanted), export_->path);
+  staging_.save(shapes_.editOf(wanted, *working_.space), working_.space, export_->path);
 }
 
 void Workshop::abandonExport(const QString& cause) {

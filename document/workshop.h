@@ -20,6 +20,10 @@ class Workshop : public QObject {
 
   /// Also ends a pause, though a cancelled model starts again only if a click needs it.
   void setComposition(Composition composition);
+  /// Leaves a pause as it is.
+  void setSelection(std::vector<int> ids);
+  /// Whether to keep a stage ready that can draw a moved camera, though it has not moved yet.
+  void expectOrbit(bool expected);
   /// Exports the composition as it is now, once its mattes and any analysis under way are done.
   void exportTo(const std::filesystem::path& path);
   /// Stops all work, an export included.
@@ -29,6 +33,8 @@ class Workshop : public QObject {
 
   const Photo& photo() const { return photo_; }
   const Perception& perception() const { return perception_; }
+  /// That of the perception, as `correction` has it.
+  std::shared_ptr<const Space> space(const Correction& correction) const;
   const Shapes& shapes() const { return shapes_; }
   const std::optional<Staged>& staged() const { return staging_.staged(); }
   bool exporting() const { return export_.has_value(); }
@@ -43,6 +49,7 @@ class Workshop : public QObject {
   void progressed();
   void exported(const std::filesystem::path& path, const restage::Composition& composition);
   void failed(const QString& cause);
+  void told(const QString& news);
 
  private:
   struct Export {
@@ -50,8 +57,16 @@ class Workshop : public QObject {
     Composition composition;
   };
 
-  std::array<const Lane*, 4> lanes() const;
+  struct CorrectedSpace {
+    std::shared_ptr<const Space> solved;
+    Correction correction;
+    std::shared_ptr<const Space> space;
+  };
+
+  std::array<const Lane*, 5> lanes() const;
   void schedule();
+  void advanceShapes();
+  void advanceStage();
   void advanceExport();
   void abandonExport(const QString& cause);
   void pause(const QString& cause);
@@ -62,6 +77,8 @@ class Workshop : public QObject {
   Staging staging_;
   Composition composition_;
   std::optional<Export> export_;
+  CorrectedSpace working_;
+  bool orbitExpected_ = false;
   bool paused_ = false;
 };
 

@@ -31,9 +31,22 @@ Banner::Banner(QWidget* parent) : QFrame(parent), label_(plainLabel()), retry_(n
   expiry_.setSingleShot(true);
   connect(&expiry_, &QTimer::timeout, this, &Banner::clear);
   connect(close, &QToolButton::clicked, this, &Banner::dismiss);
-  connect(retry_, &QPushButton::clicked, this, &Banner::retry);
+
   parent->installEventFilter(this);
   hide();
+}
+
+void Banner::follow(Document& document) {
+  connect(&document, &Document::opened, this, &Banner::clear);
+  connect(&document, &Document::failed, this, &Banner::warn);
+  connect(&document, &Document::told, this, &Banner::tell);
+  connect(&document, &Document::exported, this, [this](const std::filesystem::path& path) {
+    tell(tr("Exported %1").arg(QString::fromStdString(path.string())));
+  });
+  connect(&document, &Document::changed, this, [this, &document] {
+    if (document.hasPhoto()) setMissing(document.workshop().perception().missing());
+  });
+  connect(retry_, &QPushButton::clicked, &document, &Document::resume);
 }
 
 void Banner::tell(const QString& news) {

@@ -5,6 +5,8 @@
 #include <QPushButton>
 #include <QTimer>
 
+#include "document/document.h"
+
 namespace restage {
 
 /// One line of news that floats over the top of its parent, so that the photo never shifts under the pointer.
@@ -14,6 +16,8 @@ class Banner : public QFrame {
  public:
   explicit Banner(QWidget* parent);
 
+  /// Shows its news, its failures and the models that it misses.
+  void follow(Document& document);
   /// Goes by itself.
   void tell(const QString& news);
   /// Stays until it is dismissed.
@@ -25,9 +29,6 @@ class Banner : public QFrame {
 
   /// Empty while hidden.
   QString text() const { return isHidden() ? QString() : label_->text(); }
-
- Q_SIGNALS:
-  void retry();
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;

@@ -3,14 +3,14 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "ui/forms.h"
 #include "ui/object_list.h"
-#include "ui/pose_form.h"
 #include "ui/theme.h"
 
 namespace restage {
 namespace {
 
-constexpr int panelWidth = 248;
+constexpr int panelWidth = 284;
 
 QToolBar* makeBar(const QString& name, int iconSide) {
   auto* bar = new QToolBar;
@@ -52,6 +52,26 @@ void addZoomReadout(QToolBar& bar, const Canvas& canvas) {
   });
 }
 
+/// Shows `part` only with a tool of one of `families`.
+template <class Part>
+void showWith(const Toolbox& toolbox, const std::vector<Toolbox::Family>& families, Part* part) {
+  const auto follow = [&toolbox, families, part] {
+    part->setVisible(std::ranges::count(families, toolbox.family()) > 0);
+  };
+  QObject::connect(&toolbox, &Toolbox::changed, part, follow);
+  follow();
+}
+
+QWidget* makeBoxOptions(const Commands& commands) {
+  QToolBar* bar = makeBar("options", 20);
+  bar->setToolButtonStyle(Qt::ToolButtonTextOnly);
+  for (const auto& group : {std::array{"find", "setFront", "setOnTop"}, {"snap", "tilting", "fitBox"}}) {
+    bar->addSeparator();
+    for (const char* name : group) bar->addAction(commands.named(name));
+  }
+  return bar;
+}
+
 }  // namespace
 
 QToolBar* makeTopBar(const Commands& commands, Toolbox& toolbox, Canvas& canvas) {
@@ -59,17 +79,19 @@ QToolBar* makeTopBar(const Commands& commands, Toolbox& toolbox, Canvas& canvas)
   bar->addAction(commands.named("open"));
   bar->addSeparator();
   bar->addActions({commands.named("undo"), commands.named("redo")});
-  QAction* size = bar->addWidget(toolbox.makeSizeControl());
-  size->setVisible(false);
-  QObject::connect(&toolbox, &Toolbox::brushChanged, size,
-                   [size, &toolbox] { size->setVisible(toolbox.brushing()); });
+  showWith(toolbox, {Toolbox::Family::brush}, bar->addWidget(toolbox.makeSizeControl()));
+  showWith(toolbox, {Toolbox::Family::box}, bar->addWidget(makeBoxOptions(commands)));
 
   auto* gap = new QWidget;
   gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   bar->addWidget(gap);
   addCompareButton(*bar, canvas);
-  commands.named("showRegion")->setIcon(icon("region"));
-  addButton(*bar, commands.named("showRegion"), Qt::ToolButtonTextBesideIcon);
+  for (const auto& [name, picture, text] : {std::tuple("showRegion", "region", QObject::tr("Region")),
+                                            {"showInvented", "invented", QObject::tr("Invented")}}) {
+    commands.named(name)->setIcon(icon(picture));
+    commands.named(name)->setIconText(text);
+    addButton(*bar, commands.named(name), Qt::ToolButtonTextBesideIcon);
+  }
   bar->addSeparator();
   addZoomReadout(*bar, canvas);
   bar->addAction(commands.named("fit"));
@@ -82,17 +104,19 @@ QToolBar* makeTopBar(const Commands& commands, Toolbox& toolbox, Canvas& canvas)
 
 QToolBar* makeToolBar(const Toolbox& toolbox) {
   QToolBar* bar = makeBar("tools", 24);
-  bar->addActions(toolbox.actions());
+  for (QAction* action : toolbox.actions()) {
+    if (action->objectName() == "box" || action->objectName() == "hand") bar->addSeparator();
+    bar->addAction(action);
+  }
   return bar;
 }
 
-QWidget* makeObjectPanel(const Commands& commands, Document& document, Canvas& canvas) {
+QWidget* makeObjectPanel(const Commands& commands, const Toolbox& toolbox, Document& document,
+                         Canvas& canvas) {
   QToolBar* buttons = makeBar("arrange", 20);
-  for (const char* name : {"forward", "backward", "duplicate", "put-back", "remove"}) {
+  for (const char* name : {"add", "forward", "backward", "duplicate", "put-back", "remove"}) {
     buttons->addAction(commands.named(name));
   }
-  auto* pose = new PoseForm(document);
-  QObject::connect(pose, &PoseForm::entered, &canvas, qOverload<>(&QWidget::setFocus));
 
   auto* panel = new QWidget;
   panel->setObjectName("panel");
@@ -103,8 +127,16 @@ QWidget* makeObjectPanel(const Commands& commands, Document& document, Canvas& c
   column->addWidget(new ObjectList(document), 1);
   column->addWidget(buttons, 0, Qt::AlignHCenter);
   column->addSpacing(8);
-  column->addWidget(plainLabel(QObject::tr("Moved by"), "heading"));
-  column->addWidget(pose);
+  const auto addForm = [&](NumberForm* form, const std::vector<Toolbox::Family>& families) {
+    column->addWidget(form);
+    showWith(toolbox, families, form);
+    QObject::connect(form, &NumberForm::entered, &canvas, qOverload<>(&QWidget::setFocus));
+    return form;
+  };
+  using enum Toolbox::Family;
+  addForm(makePoseForm(document, *commands.named("tilting")), {mask, brush, box});
+  addForm(makeCameraForm(document), {camera});
+  addForm(makeSpaceForm(document), {floor})->addButton(commands.named("resetSpace"));
   return panel;
 }
 

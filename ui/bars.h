@@ -7,13 +7,14 @@
 /// The window's furniture round the canvas. The caller takes ownership of each piece.
 namespace restage {
 
-/// Along the top: files, undo, the brush size, ways of looking, and Export.
+/// Along the top: files, undo, the tool's options, ways of looking, and Export.
 QToolBar* makeTopBar(const Commands& commands, Toolbox& toolbox, Canvas& canvas);
 
 /// Down the left: the tools.
 QToolBar* makeToolBar(const Toolbox& toolbox);
 
-/// Down the right: the objects, what can be done to them, and the current one's pose.
-QWidget* makeObjectPanel(const Commands& commands, Document& document, Canvas& canvas);
+/// Down the right: the objects, what can be done to them, and the numbers that go with the tool.
+QWidget* makeObjectPanel(const Commands& commands, const Toolbox& toolbox, Document& document,
+                         Canvas& canvas);
 
 }  // namespace restage

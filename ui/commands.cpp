@@ -4,8 +4,10 @@
 #include <numbers>
 
 #include "document/arrange.h"
+#include "document/marking.h"
 #include "document/sample.h"
 #include "ui/action.h"
+#include "ui/layout_window.h"
 
 namespace restage {
 namespace {
@@ -19,7 +21,9 @@ Commands::Commands(QMainWindow& window, Document& document, Canvas& canvas, File
   QMenuBar& bar = *window.menuBar();
   addFileMenu(*bar.addMenu(tr("File")), window, files);
   addEditMenu(*bar.addMenu(tr("Edit")));
-  addObjectMenu(*bar.addMenu(tr("Object")));
+  addObjectMenu(*bar.addMenu(tr("Object")), files);
+  addBoxMenu(*bar.addMenu(tr("Box")), toolbox);
+  addSceneMenu(*bar.addMenu(tr("Scene")), window, toolbox);
   addToolMenu(*bar.addMenu(tr("Tools")), toolbox);
   addViewMenu(*bar.addMenu(tr("View")));
   connect(&document, &Document::changed, this, &Commands::updateEnabled);
@@ -34,13 +38,26 @@ QAction* Commands::add(QMenu& menu, Needs needs, const QString& name, const QStr
   return action;
 }
 
+QAction* Commands::addSwitch(QMenu& menu, const QString& name, const QString& text,
+                             const QList<QKeySequence>& keys, const std::function<void(bool)>& set) {
+  QAction* action = add(menu, Needs::photo, name, text, keys, [] {});
+  action->setCheckable(true);
+  connect(action, &QAction::toggled, this, set);
+  return action;
+}
+
 void Commands::addFileMenu(QMenu& menu, QWidget& window, FileFlow& files) {
   add(menu, Needs::nothing, "open", tr("Open…"), {tr("Ctrl+O")}, [&files] { files.chooseOpen(); });
-  add(menu, Needs::nothing, "paste", tr("Open from Clipboard"), {tr("Ctrl+V")}, [&files] { files.paste(); });
+  add(menu, Needs::nothing, "paste", tr("Paste"), {tr("Ctrl+V")},
+      [this, &files] { files.paste(FileFlow::Opaque::opens, canvas_.pointed()); });
   add(menu, Needs::nothing, "openSample", tr("Open the Sample"), {},
       [&files] { files.open(sampleSource()); });
   menu.addSeparator();
   add(menu, Needs::photo, "export", tr("Export…"), {tr("Ctrl+E")}, [&files] { files.chooseExport(); });
+  add(menu, Needs::photo, "exportLayouts", tr("Export Layout Images…"), {},
+      [&files] { files.chooseLayoutExport(); });
+  add(menu, Needs::photo, "exportScene", tr("Export Scene as glTF…"), {},
+      [&files] { files.chooseSceneExport(); });
   menu.addSeparator();
   add(menu, Needs::nothing, "quit", tr("Quit"), {tr("Ctrl+Q")}, [&window] { window.close(); });
 }
@@ -76,16 +93,60 @@ void Commands::addEditMenu(QMenu& menu) {
       [this] { document_.resume(); });
 }
 
-void Commands::addObjectMenu(QMenu& menu) {
+void Commands::addObjectMenu(QMenu& menu, FileFlow& files) {
+  add(menu, Needs::photo, "add", tr("Add Object…"), {tr("Ctrl+Shift+O")},
+      [&files] { files.chooseAddition(); });
+  add(menu, Needs::photo, "pasteObject", tr("Paste as Object"), {tr("Ctrl+Shift+V")},
+      [this, &files] { files.paste(FileFlow::Opaque::lendsAnObject, canvas_.pointed()); });
+  menu.addSeparator();
   add(menu, Needs::selection, "duplicate", tr("Duplicate"), {tr("Ctrl+J")}, [this] { duplicate(document_); });
   add(menu, Needs::selection, "remove", tr("Remove"), {Qt::Key_Delete, Qt::Key_Backspace},
       [this] { removeSelected(document_); });
   add(menu, Needs::selection, "put-back", tr("Put Back"), {tr("Ctrl+R")}, [this] { putBack(document_); });
+  add(menu, Needs::selection, "unmark", tr("Unmark"), {tr("Shift+Del")},
+      [this] { unmarkSelected(document_); });
   menu.addSeparator();
   add(menu, Needs::selection, "forward", tr("Bring Forward"), {tr("Ctrl+]")},
       [this] { reorder(document_, 1); });
   add(menu, Needs::selection, "backward", tr("Send Backward"), {tr("Ctrl+[")},
       [this] { reorder(document_, -1); });
+}
+
+void Commands::addBoxMenu(QMenu& menu, Toolbox& toolbox) {
+  add(menu, Needs::photo, "find", tr("Find Objects"), {tr("Ctrl+F")}, [this, &toolbox] {
+    toolbox.chooseBoxTool();
+    findObjects(document_);
+  });
+  add(menu, Needs::selection, "setFront", tr("Set Front"), {tr("Shift+F")}, [this, &toolbox] {
+    toolbox.chooseBoxTool();
+    turnFront(document_);
+  });
+  add(menu, Needs::selection, "setOnTop", tr("Set on Top"), {tr("Shift+T")}, [this, &toolbox] {
+    named("fitBox")->setChecked(false);
+    toolbox.setBoxOption(&BoxOptions::stacking, true);
+  });
+  menu.addSeparator();
+  const auto option = [&toolbox](bool BoxOptions::* which) {
+    return [&toolbox, which](bool on) { toolbox.setBoxOption(which, on); };
+  };
+  addSwitch(menu, "snap", tr("Snap"), {tr("S")}, option(&BoxOptions::snap));
+  addSwitch(menu, "tilting", tr("Tilt and Roll"), {tr("T")}, option(&BoxOptions::tilt));
+  addSwitch(menu, "fitBox", tr("Correct Box"), {tr("Shift+X")}, option(&BoxOptions::fitting));
+  add(menu, Needs::selection, "refit", tr("Refit Box"), {}, [this] { refitBox(document_); });
+}
+
+void Commands::addSceneMenu(QMenu& menu, QWidget& window, Toolbox& toolbox) {
+  menu.addActions(toolbox.cameraModes());
+  add(menu, Needs::photo, "home", tr("Camera Home"), {Qt::Key_Home}, [this] {
+    canvas_.cancelGesture();
+    goHome(document_);
+  });
+  menu.addSeparator();
+  add(menu, Needs::photo, "resetSpace", tr("Reset Floor and Lens"), {},
+      [this] { document_.commit(tr("Reset Floor and Lens"), withCorrection(document_, {})); });
+  auto* layouts = new LayoutWindow(document_, *named("exportLayouts"), window);
+  add(menu, Needs::photo, "showLayouts", tr("Layout Images"), {tr("L")},
+      [layouts] { layouts->setVisible(!layouts->isVisible()); });
 }
 
 void Commands::addToolMenu(QMenu& menu, Toolbox& toolbox) {
@@ -107,15 +168,18 @@ void Commands::addViewMenu(QMenu& menu) {
   add(menu, Needs::photo, "fit", tr("Fit"), {tr("Ctrl+0")}, [this] { canvas_.fit(); });
   add(menu, Needs::photo, "actualSize", tr("100 %"), {tr("Ctrl+1")}, [this] { canvas_.zoomTo(1); });
   menu.addSeparator();
-  const auto addSwitch = [&](const QString& name, const QString& text, const QString& key,
-                             void (Canvas::*show)(bool)) {
-    QAction* action = add(menu, Needs::photo, name, text, {key},
-                          [this, name, show] { (canvas_.*show)(named(name)->isChecked()); });
-    action->setCheckable(true);
-    return action;
+  auto* washes = new QActionGroup(this);
+  washes->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
+  const auto showWash = [this](bool) {
+    canvas_.showWash(named("showRegion")->isChecked()     ? Look::Wash::region
+                     : named("showInvented")->isChecked() ? Look::Wash::invented
+                                                          : Look::Wash::none);
   };
-  addSwitch("showRegion", tr("Edit Region"), tr("Q"), &Canvas::showRegion);
-  addSwitch("showMarks", tr("Outlines and Handles"), tr("Ctrl+H"), &Canvas::showMarks)->setChecked(true);
+  washes->addAction(addSwitch(menu, "showRegion", tr("Edit Region"), {tr("Q")}, showWash));
+  washes->addAction(addSwitch(menu, "showInvented", tr("Invented Surfaces"), {tr("I")}, showWash));
+  addSwitch(menu, "showMarks", tr("Outlines and Handles"), {tr("Ctrl+H")}, [this](bool on) {
+    canvas_.showMarks(on);
+  })->setChecked(true);
 }
 
 void Commands::updateEnabled() {

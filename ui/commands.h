@@ -23,9 +23,14 @@ class Commands : public QObject {
 
   QAction* add(QMenu& menu, Needs needs, const QString& name, const QString& text,
                const QList<QKeySequence>& keys, const std::function<void()>& run);
+  /// A command that stays checked, and needs a photo.
+  QAction* addSwitch(QMenu& menu, const QString& name, const QString& text, const QList<QKeySequence>& keys,
+                     const std::function<void(bool)>& set);
   void addFileMenu(QMenu& menu, QWidget& window, FileFlow& files);
   void addEditMenu(QMenu& menu);
-  void addObjectMenu(QMenu& menu);
+  void addObjectMenu(QMenu& menu, FileFlow& files);
+  void addBoxMenu(QMenu& menu, Toolbox& toolbox);
+  void addSceneMenu(QMenu& menu, QWidget& window, Toolbox& toolbox);
   void addToolMenu(QMenu& menu, Toolbox& toolbox);
   void addViewMenu(QMenu& menu);
   void updateEnabled();

@@ -2,10 +2,15 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QFileDialog>
-#include <QMessageBox>
+
 #include <QPushButton>
 #include <algorithm>
+
+#include "document/additions.h"
+#include "document/layouts.h"
+#include "geometry/mesh.h"
+#include "ui/dialogs.h"
+#include "ui/picker.h"
 
 namespace restage {
 namespace {
@@ -13,21 +18,19 @@ namespace {
 /// Decoded by Photo itself, which keeps their profile and depth. Lossless ones first.
 constexpr std::array encodedTypes = {"image/png", "image/tiff", "image/jpeg", "image/webp"};
 
-std::filesystem::path pathOf(const QString& name) {
-  return QFile::encodeName(name).toStdString();
-}
-
 QString localFile(const QMimeData& data) {
   const QList<QUrl> urls = data.urls();
   const auto local = std::ranges::find_if(urls, &QUrl::isLocalFile);
   return local == urls.end() ? QString() : local->toLocalFile();
 }
 
-QFileDialog* makeDialog(QWidget& window, const QString& title, const QString& folder) {
-  auto* dialog = new QFileDialog(&window, title, folder);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setViewMode(QFileDialog::List);
-  return dialog;
+Source sourceOf(const QMimeData& data) {
+  if (const QString name = localFile(data); !name.isEmpty()) return Source::fromFile(pathOf(name));
+  const QString name = FileFlow::tr("Pasted picture");
+  for (const char* type : encodedTypes) {
+    if (data.hasFormat(type)) return Source::fromBytes(name, data.data(type));
+  }
+  return Source::fromImage(name, qvariant_cast<QImage>(data.imageData()));
 }
 
 QString filterOf(const ExportFormat& format) {
@@ -37,8 +40,8 @@ QString filterOf(const ExportFormat& format) {
 }
 
 /// Offers every format, starting with that of `extension`. A name typed without one gets the chosen format's.
-void offerFormats(QFileDialog& dialog, const std::string& extension) {
-  const std::vector<ExportFormat> formats = exportFormats();
+void offerFormats(QFileDialog& dialog, const std::vector<ExportFormat>& formats,
+                  const std::string& extension) {
   QStringList filters;
   for (const ExportFormat& format : formats) filters << filterOf(format);
   dialog.setNameFilters(filters);
@@ -55,37 +58,55 @@ void offerFormats(QFileDialog& dialog, const std::string& extension) {
 }  // namespace
 
 void FileFlow::chooseOpen() {
-  QFileDialog* dialog = makeDialog(window_, tr("Open a Photo"), folder());
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  dialog->setNameFilters(
-      {tr("Photos (*.jpg *.jpeg *.png *.tif *.tiff *.webp *.heic *.heif *.avif)"), tr("All files (*)")});
-  // Queued, so that a question does not open under a dialog that is still closing.
-  connect(
-      dialog, &QFileDialog::fileSelected, this,
-      [this](const QString& name) { open(Source::fromFile(pathOf(name))); }, Qt::QueuedConnection);
-  dialog->open();
+  chooseFile(tr("Open a Photo"), tr("Photos (%1)").arg(photoPatterns),
+             [this](const Source& source) { open(source); });
+}
+
+void FileFlow::chooseAddition() {
+  chooseFile(tr("Add an Object"),
+             tr("Cut-outs, photos and 3D models (%1 *.glb *.gltf *.obj *.fbx)").arg(photoPatterns),
+             [this](const Source& source) { receive(source, Opaque::lendsAnObject, {}); });
 }
 
 void FileFlow::chooseExport() {
-  QFileDialog* dialog = makeDialog(window_, tr("Export"), exportFolder_.isEmpty() ? folder() : exportFolder_);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setLabelText(QFileDialog::Accept, tr("Export"));
   const std::string extension = document_.photo().defaultExtension();
-  offerFormats(*dialog, extension);
-  dialog->selectFile(
-      tr("%1-restaged%2")
-          .arg(QFileInfo(document_.source().name).completeBaseName(), QString::fromStdString(extension)));
-  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& name) {
-    exportFolder_ = QFileInfo(name).absolutePath();
-    document_.exportTo(pathOf(name));
-  });
+  QFileDialog* dialog =
+      makeExportDialog(tr("Export"), tr("-restaged") + QString::fromStdString(extension),
+                       [this](const std::filesystem::path& path) { document_.exportTo(path); });
+  offerFormats(*dialog, exportFormats(), extension);
   dialog->open();
 }
 
-void FileFlow::paste() {
+void FileFlow::chooseLayoutExport() {
+  QFileDialog* dialog = makeExportDialog(
+      tr("Export Layout Images"), tr("-layout.png"), [this](const std::filesystem::path& path) {
+        // The dialog has asked about a name that is not written, and not about the two that are.
+        const auto exists = [](const std::filesystem::path& one) { return QFileInfo(one).exists(); };
+        if (std::ranges::none_of(layoutPaths(path), exists)) return exportLayouts(document_, path);
+        QMessageBox* box = makeQuestion(window_, tr("Replace the Files?"),
+                                        tr("There are layout images of that name already."));
+        connect(box->addButton(tr("Replace"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
+                [this, path] { exportLayouts(document_, path); });
+        box->setDefaultButton(box->addButton(QMessageBox::Cancel));
+        box->open();
+      });
+  dialog->setOption(QFileDialog::DontConfirmOverwrite);
+  offerFormats(*dialog, {{"PNG", {".png"}}}, ".png");
+  dialog->open();
+}
+
+void FileFlow::chooseSceneExport() {
+  QFileDialog* dialog =
+      makeExportDialog(tr("Export Scene"), tr("-scene.glb"),
+                       [this](const std::filesystem::path& path) { exportScene(document_, path); });
+  offerFormats(*dialog, {{"glTF, binary", {".glb"}}, {"glTF, text", {".gltf"}}}, ".glb");
+  dialog->open();
+}
+
+void FileFlow::paste(Opaque opaque, const Spot& spot) {
   const QMimeData* data = QApplication::clipboard()->mimeData();
   if (data && offersPhoto(*data)) {
-    open(*data);
+    receive(*data, opaque, spot);
   } else {
     Q_EMIT failed(tr("The clipboard holds no picture."));
   }
@@ -96,13 +117,8 @@ bool FileFlow::offersPhoto(const QMimeData& data) {
          std::ranges::any_of(encodedTypes, [&](const char* type) { return data.hasFormat(type); });
 }
 
-void FileFlow::open(const QMimeData& data) {
-  if (const QString name = localFile(data); !name.isEmpty()) return open(Source::fromFile(pathOf(name)));
-  const QString name = tr("Pasted picture");
-  for (const char* type : encodedTypes) {
-    if (data.hasFormat(type)) return open(Source::fromBytes(name, data.data(type)));
-  }
-  open(Source::fromImage(name, qvariant_cast<QImage>(data.imageData())));
+void FileFlow::receive(const QMimeData& data, Opaque opaque, const Spot& spot) {
+  receive(sourceOf(data), opaque, spot);
 }
 
 void FileFlow::open(const Source& source) {
@@ -118,11 +134,7 @@ void FileFlow::confirmLoss(const std::function<void()>& proceed) {
   const bool exporting = document_.workshop().exporting();
   const QString question =
       exporting ? tr("%1 is still being exported.") : tr("The edits to %1 have not been exported.");
-  auto* box =
-      new QMessageBox(QMessageBox::NoIcon, tr("Discard the Edits?"), {}, QMessageBox::NoButton, &window_);
-  box->setAttribute(Qt::WA_DeleteOnClose);
-  box->setTextFormat(Qt::PlainText);
-  box->setText(question.arg(document_.source().name));
+  QMessageBox* box = makeQuestion(window_, tr("Discard the Edits?"), question.arg(document_.source().name));
   const QPushButton* discard = box->addButton(tr("Discard"), QMessageBox::DestructiveRole);
   box->setDefaultButton(box->addButton(tr("Keep Editing"), QMessageBox::RejectRole));
   connect(discard, &QPushButton::clicked, this, proceed, Qt::QueuedConnection);
@@ -131,6 +143,52 @@ void FileFlow::confirmLoss(const std::function<void()>& proceed) {
             &FileFlow::chooseExport, Qt::QueuedConnection);
   }
   box->open();
+}
+
+void FileFlow::receive(const Source& source, Opaque opaque, const Spot& spot) {
+  const bool model = source.file && isModelFile(*source.file);
+  if (!document_.hasPhoto()) {
+    if (!model) return open(source);
+    Q_EMIT failed(tr("Open a photo first, then add %1 to it.").arg(source.name));
+  } else if (model) {
+    addModel(document_, *source.file, spot);
+  } else {
+    addCutOut(document_, source, spot, [this, opaque, spot](const Source& photo) {
+      opaque == Opaque::opens ? open(photo) : pickFrom(photo, spot);
+    });
+  }
+}
+
+void FileFlow::pickFrom(const Source& source, const Spot& spot) {
+  auto* picker = new Picker(source, window_);
+  connect(picker, &QDialog::accepted, this,
+          [this, picker, spot] { addPicked(document_, picker->document(), spot); });
+  picker->open();
+}
+
+void FileFlow::chooseFile(const QString& title, const QString& filter,
+                          const std::function<void(const Source&)>& chosen) {
+  QFileDialog* dialog = makeFileDialog(window_, title, folder());
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  dialog->setNameFilters({filter, tr("All files (*)")});
+  // Queued, so that a question does not open under a dialog that is still closing.
+  connect(
+      dialog, &QFileDialog::fileSelected, this,
+      [chosen](const QString& name) { chosen(Source::fromFile(pathOf(name))); }, Qt::QueuedConnection);
+  dialog->open();
+}
+
+QFileDialog* FileFlow::makeExportDialog(const QString& title, const QString& ending,
+                                        const std::function<void(const std::filesystem::path&)>& chosen) {
+  QFileDialog* dialog = makeFileDialog(window_, title, exportFolder_.isEmpty() ? folder() : exportFolder_);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setLabelText(QFileDialog::Accept, tr("Export"));
+  dialog->selectFile(QFileInfo(document_.source().name).completeBaseName() + ending);
+  connect(dialog, &QFileDialog::fileSelected, this, [this, chosen](const QString& name) {
+    exportFolder_ = QFileInfo(name).absolutePath();
+    chosen(pathOf(name));
+  });
+  return dialog;
 }
 
 QString FileFlow::folder() const {

@@ -5,21 +5,33 @@
 
 #include "document/document.h"
 
+class QFileDialog;
+
 namespace restage {
 
-/// The dialogs and questions by which photos come in and go out. None of them blocks.
+/// The dialogs and questions by which photos and objects come in and go out. None of them blocks.
 class FileFlow : public QObject {
   Q_OBJECT
 
  public:
+  /// What becomes of a picture without transparency that arrives while a photo is open.
+  enum class Opaque { opens, lendsAnObject };
+  /// The pixel where an added object is to stand, if the artist has pointed at one.
+  using Spot = std::optional<cv::Point2d>;
+
   FileFlow(Document& document, QWidget& window) : document_(document), window_(window) {}
 
   void chooseOpen();
+  void chooseAddition();
   void chooseExport();
-  void paste();
+  void chooseLayoutExport();
+  void chooseSceneExport();
+
+  void paste(Opaque opaque, const Spot& spot);
   /// Whether dropped or pasted `data` has a local file or a picture.
   static bool offersPhoto(const QMimeData& data);
-  void open(const QMimeData& data);
+  /// A cut-out or a 3D model is added to the open photo.
+  void receive(const QMimeData& data, Opaque opaque, const Spot& spot);
   void open(const Source& source);
 
   /// Whether there are unexported edits, or an export is still running.
@@ -31,6 +43,13 @@ class FileFlow : public QObject {
   void failed(const QString& cause);
 
  private:
+  void receive(const Source& source, Opaque opaque, const Spot& spot);
+  void pickFrom(const Source& source, const Spot& spot);
+  void chooseFile(const QString& title, const QString& filter,
+                  const std::function<void(const Source&)>& chosen);
+  /// Suggests the photo's name with `ending`.
+  QFileDialog* makeExportDialog(const QString& title, const QString& ending,
+                                const std::function<void(const std::filesystem::path&)>& chosen);
   /// Where the dialogs start.
   QString folder() const;
 

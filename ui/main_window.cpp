@@ -3,8 +3,11 @@
 #include <QCloseEvent>
 #include <QHBoxLayout>
 #include <QScreen>
+#include <QStyle>
 
 #include "ui/bars.h"
+#include "ui/layout_window.h"
+#include "ui/navigator.h"
 #include "ui/status_line.h"
 #include "ui/welcome.h"
 
@@ -22,11 +25,14 @@ MainWindow::MainWindow() {
   layOut();
   connectNews();
   connect(&document_, &Document::opened, this, &MainWindow::showPhoto);
-  resize(preferredSize.boundedTo(screen()->availableSize()));
+  // Its frame needs room too.
+  resize(preferredSize.boundedTo(screen()->availableSize() -
+                                 QSize(0, 2 * style()->pixelMetric(QStyle::PM_TitleBarHeight))));
 }
 
 MainWindow::~MainWindow() {
   // Qt would destroy the widgets only after the members that they refer to.
+  qDeleteAll(findChildren<LayoutWindow*>());
   delete statusBar();
   delete takeCentralWidget();
 }
@@ -48,7 +54,9 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  files_.open(*event->mimeData());
+  const bool lends = event->modifiers().testFlag(Qt::ShiftModifier);
+  files_.receive(*event->mimeData(), lends ? FileFlow::Opaque::lendsAnObject : FileFlow::Opaque::opens,
+                 canvas_->pixelAt(canvas_->mapFrom(this, event->position())));
   event->setDropAction(Qt::CopyAction);
   event->accept();
 }
@@ -59,13 +67,14 @@ void MainWindow::layOut() {
   connect(welcome, &Welcome::sampleWanted, commands_.named("openSample"), &QAction::trigger);
   pages_->addWidget(welcome);
   pages_->addWidget(canvas_);
+  new Navigator(pages_, document_, *canvas_, commands_, toolbox_);
 
   auto* middle = new QWidget;
   auto* row = new QHBoxLayout(middle);
   row->setContentsMargins(0, 0, 0, 0);
   row->setSpacing(0);
   row->addWidget(pages_, 1);
-  row->addWidget(makeObjectPanel(commands_, document_, *canvas_));
+  row->addWidget(makeObjectPanel(commands_, toolbox_, document_, *canvas_));
   setCentralWidget(middle);
   addToolBar(Qt::TopToolBarArea, makeTopBar(commands_, toolbox_, *canvas_));
   addToolBar(Qt::LeftToolBarArea, makeToolBar(toolbox_));
@@ -73,16 +82,10 @@ void MainWindow::layOut() {
 }
 
 void MainWindow::connectNews() {
-  connect(&document_, &Document::failed, banner_, &Banner::warn);
+  banner_->follow(document_);
   connect(&files_, &FileFlow::failed, banner_, &Banner::warn);
   connect(&canvas_->display(), &Display::failed, banner_, &Banner::warn);
-  connect(&document_, &Document::exported, banner_, [this](const std::filesystem::path& path) {
-    banner_->tell(tr("Exported %1").arg(QString::fromStdString(path.string())));
-  });
-  connect(&document_, &Document::changed, banner_, [this] {
-    if (document_.hasPhoto()) banner_->setMissing(document_.workshop().perception().missing());
-  });
-  connect(banner_, &Banner::retry, &document_, &Document::resume);
+  connect(&canvas_->layer(), &Layer::failed, banner_, &Banner::warn);
 }
 
 void MainWindow::showPhoto() {
@@ -93,7 +96,6 @@ void MainWindow::showPhoto() {
       tr("%1 (%2 × %3) – Restage").arg(name, QString::number(size.width), QString::number(size.height)));
   pages_->setCurrentWidget(canvas_);
   canvas_->setFocus();
-  banner_->clear();
 }
 
 }  // namespace restage

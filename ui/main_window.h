@@ -18,6 +18,7 @@ class MainWindow : public QMainWindow {
 
   Document& document() { return document_; }
   Canvas& canvas() { return *canvas_; }
+  const Toolbox& toolbox() const { return toolbox_; }
 
  protected:
   void closeEvent(QCloseEvent* event) override;

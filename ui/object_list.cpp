@@ -71,16 +71,22 @@ void ObjectList::showObject(const Object& object, QListWidgetItem& row) const {
 QString ObjectList::stateOf(const Object& object) const {
   const auto& shape = document_.preview().shape(object.id);
   if (shape.blank()) return tr("nothing marked");
+  if (document_.composition().idle(object)) return tr("found");
   if (shape.state != restage::Shape::State::matted) {
     const bool answerable = document_.workshop().perception().canAnswer(*object.marking);
     return answerable ? tr("finding edges…") : tr("waits for the model");
   }
   if (object.removed) return tr("removed");
-  const QString place = object.copy ? tr("added") : object.atHome() ? tr("in place") : tr("moved");
+  QString place = object.copy ? tr("added") : object.atHome() ? tr("in place") : tr("moved");
+  const Solid* solid = document_.preview().solid(object.id);
+  if (const Object* base = document_.composition().find(object.on)) {
+    place = tr("on %1").arg(base->name);
+  } else if (solid && !solid->support) {
+    place = tr("%1, on no floor").arg(place);
+  }
   if (object.order == 0) return place;
   return (object.order > 0 ? tr("%1, in front +%2") : tr("%1, behind −%2"))
-      .arg(place)
-      .arg(std::abs(object.order));
+      .arg(place, QString::number(std::abs(object.order)));
 }
 
 void ObjectList::selectRows() {

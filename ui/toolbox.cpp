@@ -5,7 +5,10 @@
 
 #include "ui/action.h"
 #include "ui/theme.h"
+#include "viewport/tools/box_tool.h"
 #include "viewport/tools/brush_tool.h"
+#include "viewport/tools/draw_tool.h"
+#include "viewport/tools/floor_tool.h"
 #include "viewport/tools/move_tool.h"
 #include "viewport/tools/select_tool.h"
 
@@ -18,18 +21,38 @@ constexpr double brushStep = 1.25;
 
 }  // namespace
 
-Toolbox::Toolbox(Document& document, Canvas& canvas) : canvas_(canvas) {
+Toolbox::Toolbox(Document& document, Canvas& canvas) : document_(document), canvas_(canvas) {
   const auto brush = [&](BrushTool::Kind kind) -> Tool& {
     return keep(std::make_unique<BrushTool>(document, kind, diameter_));
   };
-  QAction* select = add("select", tr("Select"), Qt::Key_W, keep(std::make_unique<SelectTool>(document)));
-  add("move", tr("Move"), Qt::Key_V, keep(std::make_unique<MoveTool>(document)));
-  add("brush", tr("Mask Brush"), Qt::Key_B, brush(BrushTool::Kind::mask));
-  add("eraser", tr("Mask Eraser"), Qt::Key_E, brush(BrushTool::Kind::maskEraser));
-  add("region", tr("Region Brush"), Qt::Key_R, brush(BrushTool::Kind::region));
-  add("hand", tr("Hand"), Qt::Key_H, canvas.panTool());
+  addMode("lookRound", tr("Look Round"), tr("An orbit only looks round the boxes"), false);
+  addMode("moveCamera", tr("Move Camera"), tr("An orbit changes the picture"), true);
+  QAction* select =
+      add("select", tr("Select"), Qt::Key_W, Family::mask, keep(std::make_unique<SelectTool>(document)));
+  add("move", tr("Move"), Qt::Key_V, Family::mask, keep(std::make_unique<MoveTool>(document)));
+  add("brush", tr("Mask Brush"), Qt::Key_B, Family::brush, brush(BrushTool::Kind::mask));
+  add("eraser", tr("Mask Eraser"), Qt::Key_E, Family::brush, brush(BrushTool::Kind::maskEraser));
+  add("region", tr("Region Brush"), Qt::Key_R, Family::brush, brush(BrushTool::Kind::region));
+  box_ =
+      add("box", tr("Box"), Qt::Key_X, Family::box, keep(std::make_unique<BoxTool>(document, boxOptions_)));
+  add("draw", tr("Draw Box"), Qt::Key_D, Family::box,
+      keep(std::make_unique<DrawTool>(document, [this] { chooseBoxTool(); })));
+  add("floor", tr("Floor and Lens"), Qt::Key_F, Family::floor, keep(std::make_unique<FloorTool>(document)));
+  add("camera", tr("Camera"), Qt::Key_C, Family::camera, camera(CameraTool::Motion::orbit));
+  add("hand", tr("Hand"), Qt::Key_H, Family::mask, canvas.panTool());
   select->trigger();
   connect(&document, &Document::opened, select, &QAction::trigger);
+}
+
+void Toolbox::setBoxOption(bool BoxOptions::* option, bool on) {
+  if (on) chooseBoxTool();
+  canvas_.cancelGesture();
+  boxOptions_.*option = on;
+  canvas_.refresh();
+}
+
+void Toolbox::chooseBoxTool() {
+  if (!box_->isChecked()) box_->trigger();
 }
 
 QWidget* Toolbox::makeSizeControl() {
@@ -46,7 +69,7 @@ QWidget* Toolbox::makeSizeControl() {
   row->addWidget(slider);
   row->addWidget(value);
   connect(slider, &QSlider::valueChanged, this, &Toolbox::setDiameter);
-  connect(this, &Toolbox::brushChanged, control, [this, slider, value] {
+  connect(this, &Toolbox::changed, control, [this, slider, value] {
     slider->setValue(diameter_);
     value->setNum(diameter_);
   });
@@ -58,14 +81,27 @@ void Toolbox::resizeBrush(int steps) {
   setDiameter(scaled == diameter_ ? diameter_ + steps : scaled);
 }
 
-QAction* Toolbox::add(const QString& name, const QString& text, Qt::Key key, Tool& tool) {
-  QAction* action = makeAction(&choices_, name, text, {key}, [this, &tool] {
-    canvas_.setTool(tool);
-    brushing_ = dynamic_cast<BrushTool*>(&tool) != nullptr;
-    Q_EMIT brushChanged();
+QAction* Toolbox::add(const QString& name, const QString& text, Qt::Key key, Family family, Tool& tool) {
+  QAction* action = makeAction(&choices_, name, text, {key}, [this, family, &tool] {
+    canvas_.cancelGesture();
+    // Among boxes an orbit is most likely a look from another side, and anywhere else an edit.
+    if (std::exchange(family_, family) != family || !inThreeD())
+      cameraModes()[family == Family::box ? 0 : 1]->trigger();
+    canvas_.setTool(tool, inThreeD() ? camera(CameraTool::Motion::orbit) : canvas_.panTool());
+    Q_EMIT changed();
   });
   action->setCheckable(true);
   return action;
+}
+
+void Toolbox::addMode(const QString& name, const QString& text, const QString& tip, bool changesPicture) {
+  QAction* action = makeAction(&modes_, name, text, {}, [this, changesPicture] {
+    changesPicture_ = changesPicture;
+    if (changesPicture) document_.lookFrom(std::nullopt);
+    document_.expectOrbit(changesPicture && inThreeD());
+  });
+  action->setToolTip(tip);
+  action->setCheckable(true);
 }
 
 Tool& Toolbox::keep(std::unique_ptr<Tool> tool) {
@@ -75,7 +111,7 @@ Tool& Toolbox::keep(std::unique_ptr<Tool> tool) {
 void Toolbox::setDiameter(int diameter) {
   diameter_ = std::clamp(diameter, smallestBrush, largestBrush);
   canvas_.update();
-  Q_EMIT brushChanged();
+  Q_EMIT changed();
 }
 
 }  // namespace restage

@@ -5,6 +5,7 @@
 #include <QVBoxLayout>
 
 #include "document/sample.h"
+#include "pipeline/sample.h"
 #include "ui/theme.h"
 
 namespace restage {
@@ -22,7 +23,7 @@ Welcome::Welcome() {
   sample->setIcon(QIcon(samplePicture));
   sample->setIconSize({300, 200});
   sample->setText(tr("Or try this room"));
-  sample->setToolTip(sampleCredit());
+  sample->setToolTip(QString::fromStdString(bundledSample().credit));
   sample->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
   sample->setCursor(Qt::PointingHandCursor);
   connect(sample, &QToolButton::clicked, this, &Welcome::sampleWanted);

@@ -1,2 +1,8 @@
+find_package(Qt6 6.7 REQUIRED COMPONENTS 3DCore 3DRender)
+
 set(CMAKE_AUTOMOC ON)
-restage_module(PUBLIC restage_document Qt6::Widgets)
+restage_module(PUBLIC restage_document Qt6::Widgets PRIVATE Qt6::3DCore Qt6::3DRender)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB shaders CONFIGURE_DEPENDS ${resources}/shaders/*)
+qt_add_resources(restage_viewport shaders PREFIX / BASE ${resources} FILES ${shaders})

@@ -5,6 +5,7 @@
 
 #include "document/arrange.h"
 #include "viewport/overlay.h"
+#include "viewport/scene/scenery.h"
 
 namespace restage {
 namespace {
@@ -12,6 +13,8 @@ namespace {
 /// A wheel's notch is 120; four of them double the zoom.
 constexpr double wheelPerDoubling = 480;
 constexpr double longNudge = 10;
+/// Of the canvas's width: the picture in the corner while the artist looks round.
+constexpr double insetShare = 0.24;
 
 cv::Point2d directionOf(int key) {
   return {static_cast<double>((key == Qt::Key_Right) - (key == Qt::Key_Left)),
@@ -29,27 +32,49 @@ Canvas::Canvas(Document& document, QWidget* parent)
   setAttribute(Qt::WA_OpaquePaintEvent);
   connect(&document, &Document::opened, this, [this] {
     gesture_.reset();
+    tool_->abandon();
+    layer_.hide();
     view_ = View(document_.photo().size(), screenSize());
   });
   // A gesture counts from the state at its press, which an undo or a key has just replaced.
   connect(&document, &Document::stepped, this, &Canvas::cancelGesture);
   connect(&document, &Document::changed, this, &Canvas::refresh);
   connect(&display_, &Display::rendered, this, qOverload<>(&QWidget::update));
+  connect(&layer_, &Layer::rendered, this, qOverload<>(&QWidget::update));
 }
 
-void Canvas::setTool(Tool& tool) {
+void Canvas::setTool(Tool& tool, Tool& middle) {
   cancelGesture();
   tool_ = &tool;
+  middle_ = &middle;
   if (pointer_) setCursor(activeTool().cursor(*pointer_));
   refresh();
 }
 
+void Canvas::borrow(Tool& tool, const QSinglePointEvent& event) {
+  if (event.isBeginEvent()) {
+    press(event, &tool);
+  } else if (gesture_) {
+    event.isEndEvent() ? release(event) : move(event);
+  }
+}
+
 bool Canvas::cancelGesture() {
   const std::unique_ptr<Gesture> gesture = std::move(gesture_);
-  if (!gesture) return false;
-  gesture->cancel();
+  if (gesture) gesture->cancel();
+  if (!tool_->abandon() && !gesture) return false;
   refresh();
   return true;
+}
+
+void Canvas::refresh() {
+  if (document_.hasPhoto()) {
+    // While the artist looks round, the picture stays as it is.
+    if (!(document_.lookout() && gesture_ && !document_.onTrial())) display_.show(view_, look());
+    refreshLayer();
+  }
+  update();
+  Q_EMIT changed();
 }
 
 QString Canvas::hint() const {
@@ -62,14 +87,14 @@ void Canvas::showOriginal(bool shown) {
   refresh();
 }
 
-void Canvas::showRegion(bool shown) {
-  region_ = shown;
+void Canvas::showWash(Look::Wash wash) {
+  wash_ = wash;
   refresh();
 }
 
 void Canvas::showMarks(bool shown) {
   marks_ = shown;
-  update();
+  refresh();
 }
 
 void Canvas::fit() {
@@ -84,6 +109,16 @@ void Canvas::zoomTo(double zoom) {
 
 QTransform Canvas::widgetFromPhoto() const {
   return view_.screenFromPhoto() * QTransform::fromScale(1 / devicePixelRatio(), 1 / devicePixelRatio());
+}
+
+std::optional<cv::Point2d> Canvas::pixelAt(const QPointF& position) const {
+  const cv::Point2d pixel = toCv(widgetFromPhoto().inverted().map(position));
+  return document_.hasPhoto() && cv::Rect2d(document_.photo().frame()).contains(pixel) ? std::optional(pixel)
+                                                                                       : std::nullopt;
+}
+
+std::optional<cv::Point2d> Canvas::pointed() const {
+  return pointer_ ? pixelAt(widgetFromPhoto().map(toQt(pointer_->at))) : std::nullopt;
 }
 
 bool Canvas::event(QEvent* event) {
@@ -120,6 +155,7 @@ bool Canvas::event(QEvent* event) {
       return QWidget::event(event);
     case QEvent::Leave:
       pointer_.reset();
+      refreshLayer();
       update();
       return QWidget::event(event);
     default:
@@ -135,9 +171,9 @@ void Canvas::paintEvent(QPaintEvent*) {
   painter.fillRect(rect(), palette().dark());
   if (!document_.hasPhoto()) return;
   painter.scale(1 / devicePixelRatio(), 1 / devicePixelRatio());
-  display_.paint(painter, view_);
+  drawPicture(painter);
   painter.resetTransform();
-  if (!original_) drawMarks(painter);
+  if (!original_ && !boxesAlone()) drawMarks(painter);
 }
 
 void Canvas::wheelEvent(QWheelEvent* event) {
@@ -159,7 +195,7 @@ void Canvas::keyReleaseEvent(QKeyEvent* event) {
 Look Canvas::look() const {
   Look result = original_ ? Look() : tool_->look();
   result.original = result.original || original_;
-  if (region_ && !result.original) result.wash = Look::Wash::region;
+  if (!result.original && result.wash == Look::Wash::none) result.wash = wash_;
   if (gesture_) gesture_->adjust(result);
   return result;
 }
@@ -170,7 +206,8 @@ cv::Size Canvas::screenSize() const {
 
 cv::Point2d Canvas::screenPosition(const QSinglePointEvent& event) const {
   // An event gives the top left corner of the pixel under the pointer.
-  return toCv(event.position()) * devicePixelRatio() + cv::Point2d(0.5, 0.5);
+  const QPointF origin = mapToGlobal(QPointF());
+  return toCv(event.globalPosition() - origin) * devicePixelRatio() + cv::Point2d(0.5, 0.5);
 }
 
 Pointer Canvas::pointerOf(const QSinglePointEvent& event) const {
@@ -178,18 +215,19 @@ Pointer Canvas::pointerOf(const QSinglePointEvent& event) const {
   return {.at = view_.toPhoto(screen),
           .modifiers = event.modifiers(),
           .button = gesture_ ? button_ : event.button(),
-          .unit = devicePixelRatio() / view_.zoom(),
+          .unit = unit(),
           .eraser = event.pointerType() == QPointingDevice::PointerType::Eraser,
           .screen = screen};
 }
 
-void Canvas::press(const QSinglePointEvent& event) {
+void Canvas::press(const QSinglePointEvent& event, Tool* borrowed) {
   if (gesture_ || !document_.hasPhoto() || document_.opening()) return;
   if (!(event.button() & (Qt::LeftButton | Qt::RightButton | Qt::MiddleButton))) return;
   setFocus();
   button_ = event.button();
   pointer_ = pointerOf(event);
-  gesture_ = (button_ == Qt::MiddleButton ? pan_ : activeTool()).press(*pointer_);
+  if (!borrowed && button_ == Qt::MiddleButton) borrowed = middle_;
+  gesture_ = borrowed ? borrowed->grab(*pointer_) : activeTool().press(*pointer_);
   refresh();
 }
 
@@ -201,6 +239,7 @@ void Canvas::move(const QSinglePointEvent& event) {
     refresh();
   } else {
     setCursor(activeTool().cursor(*pointer_));
+    refreshLayer();
     update();
   }
 }
@@ -229,12 +268,32 @@ bool Canvas::holdKey(const QKeyEvent& event, bool down) {
   return true;
 }
 
+void Canvas::drawPicture(QPainter& painter) const {
+  const bool lookingRound = boxesAlone() && document_.lookout();
+  if (!lookingRound) {
+    // The picture is faint until it can follow the camera.
+    painter.setOpacity(boxesAlone() ? 0.3 : 1);
+    display_.paint(painter, view_);
+    painter.setOpacity(1);
+  }
+  painter.drawImage(0, 0, layer_.image());
+  if (!lookingRound) return;
+  const QImage& picture = display_.picture().image;
+  const double side = insetShare * view_.screen().width, margin = 12 * devicePixelRatio();
+  QRectF inset({}, QSizeF(picture.size()).scaled(side, side * 0.75, Qt::KeepAspectRatio));
+  inset.moveBottomLeft({margin, view_.screen().height - margin});
+  painter.setRenderHint(QPainter::SmoothPixmapTransform);
+  painter.drawImage(inset, picture);
+}
+
 void Canvas::drawMarks(QPainter& painter) const {
   Overlay overlay(painter, widgetFromPhoto());
   const Preview& preview = document_.preview();
   const Look shown = look();
   for (const Object& object : document_.shown().objects) {
-    if (shown.original || preview.staged(object.id) || object.atHome() || object.removed) continue;
+    if (shown.original || preview.staged(object.id) || object.atHome() || object.removed ||
+        object.marking->insert)
+      continue;
     overlay.cutOut(display_.picture().overview, document_.photo().size(), preview.shape(object.id).outline,
                    preview.flatPose(object.id));
   }
@@ -246,10 +305,15 @@ void Canvas::drawMarks(QPainter& painter) const {
   if (marks_ && !dragging) tool_->draw(overlay, panning_ ? std::nullopt : pointer_);
 }
 
-void Canvas::refresh() {
-  if (document_.hasPhoto()) display_.show(view_, look());
-  update();
-  Q_EMIT changed();
+void Canvas::refreshLayer() {
+  if (!document_.hasPhoto()) return;
+  std::optional<Sketch> sketch;
+  if (!original_ && (marks_ || boxesAlone()))
+    sketch = tool_->sketch(panning_ ? std::nullopt : pointer_, unit());
+  if (!sketch && boxesAlone()) sketch = sceneOf(document_.shown(), document_.preview());
+  if (!sketch) return layer_.hide();
+  if (gesture_) gesture_->annotate(*sketch);
+  layer_.show(std::move(*sketch), view_, devicePixelRatio(), look().moving);
 }
 
 }  // namespace restage

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "viewport/display.h"
+#include "viewport/scene/layer.h"
 #include "viewport/tools/pan_tool.h"
 
 class QSinglePointEvent;
@@ -16,15 +17,20 @@ class Canvas : public QWidget {
  public:
   explicit Canvas(Document& document, QWidget* parent = nullptr);
 
-  /// `tool` must outlive its use here. Cancels a gesture in progress.
-  void setTool(Tool& tool);
+  /// `middle` has the middle button. Both must outlive their use here. Cancels a gesture in progress.
+  void setTool(Tool& tool, Tool& middle);
   Tool& panTool() { return pan_; }
-  /// Returns whether there was one.
+  /// Takes another widget's press, move or release as the canvas's own, for `tool`.
+  void borrow(Tool& tool, const QSinglePointEvent& event);
+  /// Ends a gesture, and what earlier clicks have begun. Returns whether there was either.
   bool cancelGesture();
+  /// Shows what the tool wants now, after a change that the document does not know of.
+  void refresh();
   QString hint() const;
 
   void showOriginal(bool shown);
-  void showRegion(bool shown);
+  /// Tints the edit region, the invented surfaces, or neither.
+  void showWash(Look::Wash wash);
   void showMarks(bool shown);
 
   const View& view() const { return view_; }
@@ -32,7 +38,14 @@ class Canvas : public QWidget {
   /// About the middle of the canvas.
   void zoomTo(double zoom);
   QTransform widgetFromPhoto() const;
+  /// The photo's pixels to one unit of the widget.
+  double unit() const { return devicePixelRatio() / view_.zoom(); }
+  /// The pixel of the photo at a place of the widget; nothing beside the photo.
+  std::optional<cv::Point2d> pixelAt(const QPointF& position) const;
+  /// The same under the pointer.
+  std::optional<cv::Point2d> pointed() const;
   const Display& display() const { return display_; }
+  const Layer& layer() const { return layer_; }
 
  Q_SIGNALS:
   /// The view or the hint may differ.
@@ -52,25 +65,30 @@ class Canvas : public QWidget {
   cv::Point2d screenPosition(const QSinglePointEvent& event) const;
   Pointer pointerOf(const QSinglePointEvent& event) const;
 
-  void press(const QSinglePointEvent& event);
+  void press(const QSinglePointEvent& event, Tool* borrowed = nullptr);
   void move(const QSinglePointEvent& event);
   void release(const QSinglePointEvent& event);
   void zoomBy(double factor, const QSinglePointEvent& event);
   bool holdKey(const QKeyEvent& event, bool down);
+  /// Whether the eye is where the picture cannot be drawn from, so that the boxes stand alone.
+  bool boxesAlone() const { return !look().original && !document_.preview().pictured(); }
+  void drawPicture(QPainter& painter) const;
   void drawMarks(QPainter& painter) const;
-  void refresh();
+  void refreshLayer();
 
   Document& document_;
   View view_;
   Display display_;
+  Layer layer_;
   PanTool pan_{view_};
   Tool* tool_ = &pan_;
+  Tool* middle_ = &pan_;
   std::unique_ptr<Gesture> gesture_;
   Qt::MouseButton button_ = Qt::LeftButton;  ///< The one that holds the gesture.
   std::optional<Pointer> pointer_;
   bool panning_ = false;
   bool original_ = false;
-  bool region_ = false;
+  Look::Wash wash_ = Look::Wash::none;
   bool marks_ = true;
 };
 

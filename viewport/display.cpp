@@ -28,8 +28,14 @@ Display::Display(const Document& document) : document_(document) {
 void Display::show(const View& view, const Look& look) {
   const cv::Rect area = view.visible();
   if (!renderer_ || area.empty()) return;
-  next_ = {area, view.onScreen(area).size(), document_.preview().stage(), document_.preview().edit(), look};
-  if (!lane_.busy()) renderNext();
+  const RenderRequest request{area, view.onScreen(area).size(), document_.preview().stage(),
+                              document_.preview().edit(), look};
+  lane_.startNext([renderer = renderer_, request](const Job&) { return renderer->render(request); },
+                  [this](const Picture& picture) {
+                    picture_ = picture;
+                    Q_EMIT rendered();
+                  },
+                  [this](const QString& cause) { Q_EMIT failed(cause); });
 }
 
 void Display::paint(QPainter& painter, const View& view) const {
@@ -48,27 +54,9 @@ void Display::paint(QPainter& painter, const View& view) const {
 
 void Display::reset() {
   lane_.cancel();
-  next_.reset();
+
   picture_ = {};
   renderer_ = std::make_shared<Renderer>(document_.photo());
-}
-
-void Display::renderNext() {
-  if (!next_) return;
-  lane_.start(
-      {},
-      [renderer = renderer_, request = *std::exchange(next_, std::nullopt)](const Job&) {
-        return renderer->render(request);
-      },
-      [this](const Picture& picture) {
-        picture_ = picture;
-        renderNext();
-        Q_EMIT rendered();
-      },
-      [this](const QString& cause) {
-        renderNext();
-        Q_EMIT failed(cause);
-      });
 }
 
 }  // namespace restage

@@ -31,11 +31,10 @@ class Display : public QObject {
 
  private:
   void reset();
-  void renderNext();
 
   const Document& document_;
   std::shared_ptr<Renderer> renderer_;
-  std::optional<RenderRequest> next_;
+
   Picture picture_;
   Lane lane_;
 };

@@ -6,7 +6,7 @@ namespace restage {
 
 /// How a tool wants the photo shown.
 struct Look {
-  enum class Wash { none, region, matte };
+  enum class Wash { none, region, invented, matte };
 
   bool original = false;
   Wash wash = Wash::none;             ///< What is tinted.

@@ -20,6 +20,7 @@ constexpr int edgeSearch = 16;
 constexpr double washOpacity = 0.42;
 const cv::Vec4b matteTint(74, 158, 255, 255);
 const cv::Vec4b regionTint(255, 92, 122, 255);
+const cv::Vec4b inventedTint(200, 60, 255, 255);
 
 /// A part of the view, in its own pixels and in the photo's.
 struct Window {
@@ -95,7 +96,10 @@ void wash(const RenderRequest& request, cv::Mat4b& pixels, const cv::Mat1b& regi
   cv::Mat1b coverage =
       look.matte ? coverageOf(*look.matte, request.area, pixels.size()) : cv::Mat1b(region != 0);
   for (const Stroke& stroke : look.strokes) paint(coverage, request.area, stroke);
-  tint(pixels, coverage, look.wash == Look::Wash::matte ? matteTint : regionTint);
+  tint(pixels, coverage,
+       look.wash == Look::Wash::matte    ? matteTint
+       : look.wash == Look::Wash::region ? regionTint
+                                         : inventedTint);
 }
 
 }  // namespace
@@ -136,7 +140,9 @@ void Renderer::drawEdit(const RenderRequest& request, cv::Mat4b& pixels, cv::Mat
     const Frame frame = request.stage->draw(request.edit, window.area, reduced);
     const cv::Mat changed = at(frame.region, full, cv::INTER_NEAREST);
     at(toSrgb(frame.image), full, cv::INTER_LINEAR).copyTo(pixels(window.pixels), changed);
-    changed.copyTo(region(window.pixels), changed);
+    const cv::Mat1b& washed = request.look.wash == Look::Wash::invented ? frame.invented : frame.region;
+    if (request.look.wash != Look::Wash::none && !washed.empty())
+      region(window.pixels).setTo(255, at(washed, full, cv::INTER_NEAREST));
   }
   const double seconds = static_cast<double>(timer.nsecsElapsed() + 1) * 1e-9;
   const double measured = std::max(fewestPixels, wanted * share * secondsPerFrame / seconds);

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "viewport/look.h"
+#include "viewport/scene/sketch.h"
 
 namespace restage {
 
@@ -37,6 +38,8 @@ class Gesture {
   /// Changes the tool's look for as long as the gesture lasts.
   virtual void adjust(Look&) const {}
   virtual void draw(Overlay&) const {}
+  /// Adds to the tool's sketch.
+  virtual void annotate(Sketch&) const {}
 };
 
 /// A way of using the pointer on the canvas. Tools know the document but no widget.
@@ -46,6 +49,10 @@ class Tool {
 
   /// Null where a press does nothing.
   virtual std::unique_ptr<Gesture> press(const Pointer& pointer) = 0;
+  /// The same for a press that borrows the tool: with the middle button, or on a control beside the picture.
+  virtual std::unique_ptr<Gesture> grab(const Pointer& pointer) { return press(pointer); }
+  /// Drops what earlier clicks have begun. Returns whether there was any.
+  virtual bool abandon() { return false; }
 
   /// One line on what the pointer and the modifiers do now.
   virtual QString hint() const = 0;
@@ -53,6 +60,10 @@ class Tool {
   virtual Look look() const { return {}; }
   /// `pointer` is absent while it is off the canvas.
   virtual void draw(Overlay&, const std::optional<Pointer>& /*pointer*/) const {}
+  /// What it shows in 3D, if anything. `unit` is as in Pointer.
+  virtual std::optional<Sketch> sketch(const std::optional<Pointer>& /*pointer*/, double /*unit*/) const {
+    return std::nullopt;
+  }
 };
 
 }  // namespace restage

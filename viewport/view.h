@@ -25,6 +25,7 @@ class View {
   void pan(const cv::Point2d& by);
 
   double zoom() const { return zoom_; }
+  const cv::Size& screen() const { return screen_; }
   cv::Point2d middle() const { return {screen_.width / 2.0, screen_.height / 2.0}; }
   cv::Point2d toPhoto(const cv::Point2d& screen) const;
   QTransform screenFromPhoto() const;

@@ -67,7 +67,7 @@ inline bool isRed(const cv::Vec3b& colour) {
 
 /// Waits until no job is left.
 inline void settle(const Document& document) {
-  ASSERT_TRUE(eventually([&] { return !document.progress(); }));
+  ASSERT_TRUE(eventually([&] { return !document.progress() && !document.waitsForLeisure(); }));
 }
 
 /// Writes the blocks to `file`, and opens it.

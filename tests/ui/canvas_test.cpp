@@ -1,7 +1,7 @@
 #include <QTabletEvent>
 #include <set>
 
-#include "tests/ui/window_fixture.h"
+#include "tests/support/window_fixture.h"
 
 namespace restage {
 namespace {

@@ -1,11 +1,9 @@
 #include <QClipboard>
-#include <QDoubleSpinBox>
-#include <QFileDialog>
-#include <QLineEdit>
+
 #include <QListWidget>
 #include <QMessageBox>
 
-#include "tests/ui/window_fixture.h"
+#include "tests/support/window_fixture.h"
 
 namespace restage {
 namespace {
@@ -23,16 +21,6 @@ class MainWindowTest : public WindowTest {
       if (box->buttonRole(button) == role) button->click();
     }
     ASSERT_TRUE(eventually([&] { return box.isNull(); }));
-  }
-
-  void drop(const std::filesystem::path& file) {
-    QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(QString::fromStdString(file))});
-    QDragEnterEvent enter({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(&window, &enter);
-    ASSERT_TRUE(enter.isAccepted());
-    QDropEvent event({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(&window, &event);
   }
 
   void clickRow(int row, int x, Qt::KeyboardModifiers modifiers = {}) {

@@ -105,7 +105,7 @@ TEST_F(ToolsTest, ADragIsOneStepAndKeepsTheObjectUnderThePointer) {
   drag(select, {red}, nearer);
   EXPECT_EQ(steps(), 2);
   EXPECT_EQ(document.preview().pick(nearer), id);
-  EXPECT_LT(cv::norm(toCv(document.preview().bounds(id).center()) - nearer), 3);
+  EXPECT_LT(cv::norm(toCv(document.preview().bounds(id).center()) - nearer), blocks::radius / 3.0);
   document.history().undo();
   EXPECT_TRUE(object(id).atHome());
 }
@@ -127,7 +127,7 @@ TEST_F(ToolsTest, ADragOutlivesTheArrivalOfItsStageAndBuildsUpNoError) {
 TEST_F(ToolsTest, ShiftLocksAnAxis) {
   const int id = stagedBlock(red);
   drag(move, {red, Qt::ShiftModifier}, red + cv::Point(60, 20));
-  EXPECT_NEAR(object(id).pose.by.x, 60, 3);
+  EXPECT_NEAR(document.preview().bounds(id).center().x(), red.x + 60, blocks::radius / 3.0);
   EXPECT_NEAR(object(id).pose.by.y, 0, 0.5);
 }
 

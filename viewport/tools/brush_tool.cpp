@@ -27,6 +27,12 @@ class Painting : public Gesture {
   std::function<void(const Stroke&)> done_;
 };
 
+/// The current object, unless it was added from elsewhere.
+const Object* paintable(const Composition& composition) {
+  const Object* object = composition.current();
+  return object && !object->marking->insert ? object : nullptr;
+}
+
 std::vector<Stroke> after(const std::vector<Stroke>& strokes, size_t count) {
   return {strokes.begin() + static_cast<ptrdiff_t>(std::min(count, strokes.size())), strokes.end()};
 }
@@ -36,7 +42,7 @@ std::vector<Stroke> after(const std::vector<Stroke>& strokes, size_t count) {
 std::unique_ptr<Gesture> BrushTool::press(const Pointer& pointer) {
   const bool reversed = pointer.button == Qt::RightButton || pointer.holds(Qt::AltModifier);
   const bool erases = pointer.eraser || reversed != (kind_ == Kind::maskEraser);
-  if (erases && kind_ != Kind::region && !document_.composition().current()) return nullptr;
+  if (erases && kind_ != Kind::region && !paintable(document_.composition())) return nullptr;
   return std::make_unique<Painting>(Stroke{{pointer.at}, radius(pointer), erases},
                                     [this](const Stroke& stroke) { keep(stroke); });
 }
@@ -47,7 +53,7 @@ QString BrushTool::hint() const {
         "Only the tinted pixels change  ·  Paint over a leftover shadow to fill it  ·  Alt or the right "
         "button keeps the original  ·  [ ] size");
   }
-  if (!document_.composition().current()) {
+  if (!paintable(document_.composition())) {
     return kind_ == Kind::mask ? QObject::tr("Paint over an object to mark it  ·  [ ] size")
                                : QObject::tr("Select an object to erase from its mask");
   }
@@ -69,7 +75,7 @@ Look BrushTool::look() const {
   // A mask is painted where the photo shows the object, wherever it has gone since.
   look.original = true;
   look.wash = Look::Wash::matte;
-  if (const Object* object = composition.current()) {
+  if (const Object* object = paintable(composition)) {
     const Shape& shape = document_.preview().shape(object->id);
     look.matte = shape.matte;
     look.strokes = after(object->marking->strokes, shape.strokes);
@@ -78,7 +84,7 @@ Look BrushTool::look() const {
 }
 
 void BrushTool::draw(Overlay& overlay, const std::optional<Pointer>& pointer) const {
-  if (const Object* object = document_.composition().current(); object && kind_ != Kind::region) {
+  if (const Object* object = paintable(document_.composition()); object && kind_ != Kind::region) {
     const Shape& shape = document_.preview().shape(object->id);
     if (!shape.matte) overlay.outline(shape.outline);
   }
@@ -94,7 +100,7 @@ void BrushTool::keep(const Stroke& stroke) {
     return;
   }
   // Strokes on a click that no model has answered would be held back with it, perhaps for good.
-  const Object* object = composition.current();
+  const Object* object = paintable(composition);
   if (!object || (!stroke.erases && !document_.workshop().perception().canAnswer(*object->marking))) {
     composition.selection.clear();
     composition.add(Marking());

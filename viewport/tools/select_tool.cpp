@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "document/arrange.h"
+#include "document/marking.h"
 #include "viewport/overlay.h"
 #include "viewport/tools/transform.h"
 
@@ -58,25 +59,33 @@ class Rectangle : public Gesture {
 }  // namespace
 
 std::unique_ptr<Gesture> SelectTool::press(const Pointer& pointer) {
-  if (!subtracts(pointer)) {
+  if (moves_ && !subtracts(pointer)) {
     if (auto scale = startScale(document_, pointer)) return scale;
   }
+  return pressBesideHandles(pointer);
+}
+
+std::unique_ptr<Gesture> SelectTool::pressBesideHandles(const Pointer& pointer) {
   return clickOrDrag(pointer, [this, pointer] { click(pointer); }, [this, pointer] { return drag(pointer); });
 }
 
 QString SelectTool::hint() const {
   if (!document_.composition().current()) return QObject::tr("Click an object, or drag a rectangle round it");
+  if (!moves_)
+    return QObject::tr(
+        "Shift-click adds  ·  Alt- or right-click subtracts  ·  Click the same spot for another reading");
   return QObject::tr(
       "Drag to move  ·  Shift-click adds  ·  Alt- or right-click subtracts  ·  Click the same spot for "
       "another reading  ·  Ctrl-click selects several");
 }
 
 Qt::CursorShape SelectTool::cursor(const Pointer& pointer) const {
-  return subtracts(pointer) ? Qt::CrossCursor : transformCursor(document_, pointer, Qt::CrossCursor);
+  return subtracts(pointer) || !moves_ ? Qt::CrossCursor
+                                       : transformCursor(document_, pointer, Qt::CrossCursor);
 }
 
 void SelectTool::draw(Overlay& overlay, const std::optional<Pointer>&) const {
-  drawSelection(document_, overlay);
+  moves_ ? drawSelection(document_, overlay) : drawOutlines(document_, overlay);
   const Object* object = document_.shown().current();
   if (!object || object->removed) return;
   const Preview& preview = document_.preview();
@@ -101,14 +110,16 @@ void SelectTool::click(const Pointer& pointer) {
   } else if (const std::optional<int> id = knownAt(document_.preview(), at)) {
     besideSelection ? toggleSelected(document_, *id) : document_.select({*id});
   } else {
-    mark({{at}, {}, std::nullopt}, besideSelection);
+    mark(document_, {{inPhoto(at)}, {}, std::nullopt}, besideSelection);
   }
 }
 
 std::unique_ptr<Gesture> SelectTool::drag(const Pointer& pointer) {
-  if (const std::optional<int> id = grabbable(document_, pointer)) return startMove(document_, *id, pointer);
+  if (const std::optional<int> id = grabbable(document_, pointer); id && moves_)
+    return startMove(document_, *id, pointer);
   return std::make_unique<Rectangle>(document_.photo(), pointer.at, [this, pointer](const cv::Rect2d& rect) {
-    mark({{}, {}, rect}, pointer.holds(Qt::ControlModifier));
+    mark(document_, {{}, {}, cv::Rect2d(inPhoto(rect.tl()), inPhoto(rect.br()))},
+         pointer.holds(Qt::ControlModifier));
   });
 }
 
@@ -128,6 +139,7 @@ void SelectTool::cycle() {
   Composition composition = document_.composition();
   Marking marking = *composition.current()->marking;
   ++marking.prompt.choice;
+  marking.rough.reset();
   composition.remark(std::move(marking));
   document_.commit(QObject::tr("Select Another Reading"), std::move(composition));
 }
@@ -138,26 +150,20 @@ void SelectTool::refine(const Pointer& pointer, bool adds) {
   const Preview& preview = document_.preview();
   const bool onMoved = !object.atHome() && preview.pick(pointer.at) == object.id;
   const cv::Point2d at =
-      clampedTo(document_.photo(), onMoved ? atHome(preview, object.id, pointer.at) : pointer.at);
+      onMoved ? clampedTo(document_.photo(), atHome(preview, object.id, pointer.at)) : inPhoto(pointer.at);
   Marking marking = *object.marking;
   // A brushed object has no answer of the model's for this click to take something from.
-  if (!adds && !marking.clicked()) return;
+  if ((!adds && !marking.clicked()) || object.marking->insert) return;
   (adds ? marking.prompt.inside : marking.prompt.outside).push_back(at);
-  marking.prompt.choice = 0;
+  marking.rough.reset();
   composition.remark(std::move(marking));
   document_.commit(adds ? QObject::tr("Add to Object") : QObject::tr("Subtract from Object"),
                    std::move(composition));
 }
 
-void SelectTool::mark(Prompt prompt, bool besideSelection) {
-  Composition composition = document_.composition();
-  if (!besideSelection) {
-    // Objects that were only looked at would crowd the list, and each would cost a fill.
-    composition.forget([](const Object& object) { return object.casual(); });
-    composition.selection.clear();
-  }
-  composition.add(Marking{std::move(prompt), {}});
-  document_.commit(QObject::tr("Select"), std::move(composition));
+cv::Point2d SelectTool::inPhoto(const cv::Point2d& at) const {
+  const Preview& preview = document_.preview();
+  return clampedTo(document_.photo(), preview.eye().photoPixel(*preview.space(), at));
 }
 
 }  // namespace restage

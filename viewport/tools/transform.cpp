@@ -5,6 +5,7 @@
 
 #include "document/arrange.h"
 #include "viewport/overlay.h"
+#include "viewport/tools/trial.h"
 
 namespace restage {
 namespace {
@@ -15,38 +16,14 @@ constexpr double handleReach = 8;
 /// Round a click that has no outline yet.
 constexpr double unansweredReach = 48;
 
-/// A drag that tries poses for the selection. Each is computed from the press, so no error builds up.
-class Transform : public Gesture {
- public:
-  Transform(Document& document, QString name) : document_(document), name_(std::move(name)) {}
-
-  void finish(const Pointer&) override { document_.commit(name_, document_.shown()); }
-  void cancel() override { document_.showTrial(std::nullopt); }
-  void adjust(Look& look) const override { look.moving = true; }
-
- protected:
-  const Document& document() const { return document_; }
-
-  template <class Change>
-  void tryOut(Change change) {
-    Composition trial = document_.composition();
-    trial.changeSelected(change);
-    document_.showTrial(std::move(trial));
-  }
-
- private:
-  Document& document_;
-  QString name_;
-};
-
-class Move : public Transform {
+class Move : public Trial {
  public:
   Move(Document& document, int id, const cv::Point2d& from)
-      : Transform(document, QObject::tr("Move")), grabbed_(*document.composition().find(id)), from_(from) {}
+      : Trial(document, QObject::tr("Move")), grabbed_(*document.composition().find(id)), from_(from) {}
 
   void move(const Pointer& pointer) override {
     cv::Point2d by = pointer.at - from_;
-    if (pointer.holds(Qt::ShiftModifier)) (std::abs(by.x) < std::abs(by.y) ? by.x : by.y) = 0;
+    if (pointer.holds(Qt::ShiftModifier)) by = alongOneAxis(by);
     const Pose pose = document().preview().dragged(grabbed_, from_, from_ + by);
     tryOut([&](Object& object) {
       if (object.id == grabbed_.id) {
@@ -62,13 +39,13 @@ class Move : public Transform {
   cv::Point2d from_;
 };
 
-class Scale : public Transform {
+class Scale : public Trial {
  public:
   Scale(Document& document, const cv::Point2d& pivot, const cv::Point2d& from)
-      : Transform(document, QObject::tr("Scale")), pivot_(pivot), arm_(from - pivot) {}
+      : Trial(document, QObject::tr("Scale")), pivot_(pivot), from_(from) {}
 
   void move(const Pointer& pointer) override {
-    const double factor = 1 + (pointer.at - pivot_ - arm_).dot(arm_) / std::max(1.0, arm_.dot(arm_));
+    const double factor = growthOf(pivot_, from_, pointer.at);
     tryOut([&](Object& object) {
       object.pose.scale = std::clamp(object.pose.scale * factor, smallestScale, largestScale);
     });
@@ -76,7 +53,7 @@ class Scale : public Transform {
 
  private:
   cv::Point2d pivot_;
-  cv::Point2d arm_;
+  cv::Point2d from_;
 };
 
 class ClickOrDrag : public Gesture {
@@ -86,10 +63,13 @@ class ClickOrDrag : public Gesture {
       : spot_(spot), click_(std::move(click)), start_(std::move(start)) {}
 
   void move(const Pointer& pointer) override {
-    if (!drag_ && !pointer.near(spot_, dragThreshold)) drag_ = start_();
+    if (start_ && !pointer.near(spot_, dragThreshold)) drag_ = std::exchange(start_, {})();
     if (drag_) drag_->move(pointer);
   }
-  void finish(const Pointer& pointer) override { drag_ ? drag_->finish(pointer) : click_(); }
+  void finish(const Pointer& pointer) override {
+    if (drag_) drag_->finish(pointer);
+    if (start_) click_();
+  }
   void cancel() override {
     if (drag_) drag_->cancel();
   }
@@ -98,6 +78,9 @@ class ClickOrDrag : public Gesture {
   }
   void draw(Overlay& overlay) const override {
     if (drag_) drag_->draw(overlay);
+  }
+  void annotate(Sketch& sketch) const override {
+    if (drag_) drag_->annotate(sketch);
   }
 
  private:
@@ -166,7 +149,7 @@ Qt::CursorShape transformCursor(const Document& document, const Pointer& pointer
   return grabbable(document, pointer) ? Qt::SizeAllCursor : elsewhere;
 }
 
-void drawSelection(const Document& document, Overlay& overlay) {
+void drawOutlines(const Document& document, Overlay& overlay) {
   for (const int id : document.shown().selection) {
     const Object& object = *document.shown().find(id);
     const QPainterPath& outline = document.preview().outline(id);
@@ -174,10 +157,23 @@ void drawSelection(const Document& document, Overlay& overlay) {
     if (object.atHome()) overlay.highlight(outline);
     overlay.outline(outline, object.removed ? Overlay::Emphasis::faint : Overlay::Emphasis::strong);
   }
+}
+
+void drawSelection(const Document& document, Overlay& overlay) {
+  drawOutlines(document, overlay);
   const QRectF frame = selectionFrame(document);
   if (frame.isNull()) return;
   overlay.frame(frame, Overlay::Emphasis::faint);
   for (const QPointF& corner : cornersOf(frame)) overlay.handle(corner);
+}
+
+cv::Point2d alongOneAxis(const cv::Point2d& by) {
+  return std::abs(by.x) < std::abs(by.y) ? cv::Point2d(0, by.y) : cv::Point2d(by.x, 0);
+}
+
+double growthOf(const cv::Point2d& pivot, const cv::Point2d& from, const cv::Point2d& to) {
+  const cv::Point2d arm = from - pivot;
+  return 1 + (to - from).dot(arm) / std::max(1.0, arm.dot(arm));
 }
 
 std::unique_ptr<Gesture> clickOrDrag(const Pointer& pressed, std::function<void()> click,

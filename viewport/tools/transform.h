@@ -20,11 +20,20 @@ std::unique_ptr<Gesture> startScale(Document& document, const Pointer& pointer);
 /// The cursor over a handle or an object; `elsewhere` if over neither.
 Qt::CursorShape transformCursor(const Document& document, const Pointer& pointer, Qt::CursorShape elsewhere);
 
-/// The outlines of the selection, its frame and its handles.
+/// The outlines of the selection.
+void drawOutlines(const Document& document, Overlay& overlay);
+
+/// Those, and the selection's frame and handles.
 void drawSelection(const Document& document, Overlay& overlay);
 
-/// Tells a click from a drag: it becomes `drag` once the pointer has left the spot, and calls `click` if it
-/// never does.
+/// `by` without the smaller of its two parts.
+cv::Point2d alongOneAxis(const cv::Point2d& by);
+
+/// The factor by which a drag from `from` to `to` scales about `pivot`.
+double growthOf(const cv::Point2d& pivot, const cv::Point2d& from, const cv::Point2d& to);
+
+/// Tells a click from a drag: it becomes `drag`, which may be null, once the pointer has left the spot, and
+/// calls `click` if it never does.
 std::unique_ptr<Gesture> clickOrDrag(const Pointer& pressed, std::function<void()> click,
                                      std::function<std::unique_ptr<Gesture>()> drag);
 

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "geometry/solid.h"
+
+namespace restage {
+
+/// A box that keeps its place in the picture when the space changes, as it does once the photo has been
+/// analysed and with every correction.
+class PinnedBox {
+ public:
+  /// A `standing` box rests on its bottom face; any other hangs or floats.
+  PinnedBox(const Box& box, const Space& space, bool standing = true);
+
+  /// Without a relief. In the space that it was made for, its box is exactly the given one.
+  Solid in(const Space& space) const;
+
+  bool operator==(const PinnedBox&) const = default;
+
+ private:
+  Box box_;
+  bool standing_;
+  double focal_;
+  Vec3 up_;
+  double height_;  ///< Of the camera above the floor; 0 without one.
+};
+
+}  // namespace restage
