@@ -5,6 +5,7 @@
 #include <functional>
 #include <opencv2/core.hpp>
 #include <vector>
+#include "core/ramp.h"
 
 /// Small tools for fitting to data with gaps and outliers.
 namespace restage {
@@ -14,12 +15,6 @@ inline constexpr double degree = CV_PI / 180;
 template <class Number>
 constexpr Number squared(Number value) {
   return value * value;
-}
-
-/// 0 up to `from`, 1 from `to` on, and smooth between.
-inline double ramp(double value, double from, double to) {
-  const double t = std::clamp((value - from) / (to - from), 0.0, 1.0);
-  return t * t * (3 - 2 * t);
 }
 
 /// The value that `share` of the non-empty `values` lie below.

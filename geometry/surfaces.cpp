@@ -13,6 +13,7 @@ constexpr int searchSide = 192;       // planes are found in a map of this size
 constexpr double haloWidth = 2.5;     // how far estimated depth spills past an outline, in that map's pixels
 constexpr double rimWidth = 4;        // planes within this of the gap continue behind it
 constexpr double seenThrough = 0.92;  // what has less than this share of a plane's nearness lies beyond it
+constexpr double levelCosine = 0.8;
 constexpr double clutterShare = 0.6;  // above a half, so that clutter ends in a rounded shape
 
 /// A depth map cut into planes, with a gap in it.
@@ -35,6 +36,34 @@ cv::Mat1b spillOf(const View& view) {
   const cv::Mat1b clutter = (view.surfaces.labels == Surfaces::clutter) & ~view.gap;
   const cv::Mat1b apart = clutter & ~spread(view.gap, haloWidth);
   return clutter & ~spread(apart, 2 * haloWidth);
+}
+
+/// Gives `cells` to the support, apart from those of planes that stand steeply on it.
+void promote(Surfaces& surfaces, cv::Mat1b cells) {
+  for (int label = 1; label < std::ssize(surfaces.planes); ++label) {
+    if (surfaces.planes[label].normal.dot(surfaces.planes[0].normal) < levelCosine)
+      cells &= ~spread(surfaces.labels == label, haloWidth);
+  }
+  surfaces.labels.setTo(0, cells);
+}
+
+/// Makes a plane of its own of the support beyond `cells`, as of the table round a tray, and returns its
+/// label.
+std::optional<uchar> setApart(View& view, const cv::Mat1b& cells) {
+  if (cv::countNonZero(cells) < 2 * cv::countNonZero(view.gap)) return std::nullopt;
+  // The hull takes back shadows and whatever else lies on it.
+  std::vector<cv::Point> points, hull;
+  cv::findNonZero(cells, points);
+  if (points.empty()) return std::nullopt;
+  cv::convexHull(points, hull);
+  cv::Mat1b within = cv::Mat1b::zeros(cells.size());
+  cv::fillConvexPoly(within, hull, 255);
+  const cv::Mat1b beyond = (view.surfaces.labels == 0) & ~within;
+  if (!cv::hasNonZero(spread(beyond, -rimWidth))) return std::nullopt;
+  const auto label = static_cast<uchar>(view.surfaces.planes.size());
+  view.surfaces.planes.push_back(view.surfaces.planes[0]);
+  view.surfaces.labels.setTo(label, beyond);
+  return label;
 }
 
 /// Where a plane may lie: everywhere but near places in which the camera sees past it. A floor and a wall
@@ -83,22 +112,39 @@ cv::Mat1f nearnessBehind(const View& view, const cv::Mat1b& labels, const Camera
 
 }  // namespace
 
-Surfaces surfacesBehind(const Space& space, const cv::Mat1b& hidden, const std::optional<Plane>& support) {
+Surfaces surfacesBehind(const Space& space, const cv::Mat1b& hidden, const std::optional<Plane>& support,
+                        const Sighted& sighted) {
   const Camera camera = space.depthCamera();
   View view;
   view.camera = camera.resizedTo(fitted(camera.size, searchSide));
   view.nearness = resized(1 / space.depth, view.camera.size);
   view.gap = spread(resized(hidden != 0, view.camera.size), haloWidth);
-  view.surfaces = findPlanes(view.nearness, ~view.gap, view.camera, support);
+  const auto cellsOf = [&](const cv::Mat1b& mask) -> cv::Mat1b {
+    return mask.empty() ? cv::Mat1b(view.camera.size, 0) : cv::Mat1b(resized(mask, view.camera.size) > 127);
+  };
+  const cv::Mat1b things = cellsOf(sighted.things);
+  view.surfaces = findPlanes(view.nearness, ~view.gap & ~things, view.camera, support);
+  const cv::Mat1b underlay = cellsOf(sighted.support);
+  if (support) promote(view.surfaces, underlay & ~view.gap & ~things);
+  const std::optional<uchar> surround = support ? setApart(view, underlay) : std::nullopt;
 
   view.gap |= spillOf(view);
 
   cv::Mat1b behind = frontmostPlanes(view, camera);
-  const cv::Mat1f clutter = shareOf(view.surfaces.labels == Surfaces::clutter, ~view.gap);
+  if (surround) {
+    const cv::Mat1b beyond = view.surfaces.labels == *surround;
+    const cv::Mat1b level = (behind == 0) | (behind == *surround);
+    behind.setTo(0, level).setTo(
+        *surround,
+        level & (resized(shareOf(beyond, beyond | (view.surfaces.labels == 0)), camera.size) > 0.5));
+  }
+  const cv::Mat1f clutter =
+      shareOf(view.surfaces.labels == Surfaces::clutter, ~view.gap & ~spread(things, 1));
   behind.setTo(Surfaces::clutter, resized(clutter, camera.size) > clutterShare);
 
+  if (support && !sighted.support.empty()) behind.setTo(0, sighted.support);
   Surfaces surfaces{view.surfaces.planes, {}, space.depth.clone()};
-  if (support) surfaces.planes[0] = *support;
+  if (support) surfaces.planes[0] = surfaces.planes[surround.value_or(0)] = *support;
   cv::resize(view.surfaces.labels, surfaces.labels, camera.size, 0, 0, cv::INTER_NEAREST_EXACT);
   const cv::Mat1b gap = resized(view.gap, camera.size) > 0;
   behind.copyTo(surfaces.labels, gap);

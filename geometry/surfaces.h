@@ -16,8 +16,15 @@ struct Surfaces {
   cv::Mat1f depth;
 };
 
+/// What is known of a scene apart from its depth: masks at the depth map's size, or empty ones.
+struct Sighted {
+  cv::Mat1b things;   ///< They lie on no plane, and the planes run on behind them.
+  cv::Mat1b support;  ///< It lies on the support, whatever the depth says.
+};
+
 /// The scene as it would be without whatever `hidden` covers (non-zero, at the depth map's size): the
 /// surfaces round it continue behind it. `support`, where given, is planes[0].
-Surfaces surfacesBehind(const Space& space, const cv::Mat1b& hidden, const std::optional<Plane>& support);
+Surfaces surfacesBehind(const Space& space, const cv::Mat1b& hidden, const std::optional<Plane>& support,
+                        const Sighted& sighted = {});
 
 }  // namespace restage

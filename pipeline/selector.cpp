@@ -8,6 +8,7 @@
 #include "pipeline/selection/loads.h"
 #include "pipeline/selection/shade.h"
 #include "pipeline/selection/survey.h"
+#include "pipeline/selection/underlay.h"
 
 namespace restage {
 namespace {
@@ -173,6 +174,12 @@ std::vector<MattePtr> Selector::neighbours(const Mask& area, const Mask& except,
        state_->thingsWithin(spread(state_->cellsOf(area), 1), state_->cellsOf(except) > 127, space, job))
     mattes.push_back(thing.matte);
   return mattes;
+}
+
+cv::Mat1b Selector::underlay(const Mask& object, const Space& space) const {
+  const auto prominence = state_->prominenceOf(&space);
+  return prominence ? underlayOf(state_->whole, *prominence, state_->cellsOf(object) > 127)
+                    : cv::Mat1b(state_->whole.grid(), 0);
 }
 
 std::vector<Thing> Selector::things(const Space& space, const std::optional<Plane>& support,

@@ -45,6 +45,10 @@ class Selector {
   std::vector<std::shared_ptr<const Mask>> neighbours(const Mask& area, const Mask& except,
                                                       const Space& space, const Job& job = {}) const;
 
+  /// The level surface that `object` lies on, over the whole frame at a small size. All zero where none is
+  /// seen.
+  cv::Mat1b underlay(const Mask& object, const Space& space) const;
+
   /// Those of the same things that stand on `support`, or without one on any level surface; largest first.
   std::vector<Thing> things(const Space& space, const std::optional<Plane>& support,
                             const Job& job = {}) const;

@@ -7,7 +7,8 @@
 namespace restage {
 
 cv::Rect2d Mover::reach() const {
-  return CastShadow(*subject->shadow, figure(), placement).reach();
+  return CastShadow(*subject->shadow, figure(), placement).reach() |
+         subject->shadow->reflection.reach(figure(), placement);
 }
 
 Cast::Cast(const StageParts& parts, const Edit& edit) {

@@ -3,6 +3,7 @@
 #include <limits>
 #include <opencv2/imgproc.hpp>
 
+#include "geometry/robust.h"
 #include "imaging/draft/sampling.h"
 
 namespace restage {
@@ -49,6 +50,26 @@ cv::Mat1f inflate(const cv::Mat1f& room) {
   return squared;
 }
 
+/// The plane that fits `inverse` depth by `weights`, with only the broadest of what is left.
+cv::Mat1f calmed(const cv::Mat1f& inverse, const cv::Mat1f& weights) {
+  constexpr double width = 0.08 * gridSide;
+  cv::Matx33d normal = cv::Matx33d::diag({1e-9, 1e-3, 1e-3});
+  cv::Vec3d goal;
+  for (int y = 0; y < inverse.rows; ++y) {
+    for (int x = 0; x < inverse.cols; ++x) {
+      const cv::Vec3d terms(1, x, y);
+      normal += terms * terms.t() * weights(y, x);
+      goal += terms * inverse(y, x) * weights(y, x);
+    }
+  }
+  const cv::Vec3d slopes = normal.solve(goal, cv::DECOMP_SVD);
+  cv::Mat1f plane(inverse.size());
+  forEachSample(plane.size(),
+                [&](int y, int x) { plane(y, x) = static_cast<float>(slopes.dot(cv::Vec3d(1, x, y))); });
+  const cv::Mat1f rest = blurred((inverse - plane).mul(weights), width) / blurred(weights, width);
+  return cv::max(cv::Mat(plane + rest), cv::Mat(inverse / 2));
+}
+
 /// The depths at which `ray` enters and leaves the box. The first is the larger if it misses.
 std::pair<double, double> passage(const Box& box, const Vec3& ray) {
   const Vec3 along = box.axes.transpose() * ray;
@@ -86,7 +107,18 @@ Hull::Hull(const Camera& camera, const Mask& matte, Solid solid)
     boxed(y, x) = entry < exit ? 255 : 0;
   });
   const double overlap = cv::countNonZero(boxed & (room > 0)) / (cv::countNonZero(boxed | (room > 0)) + 1.0);
-  const double boxiness = ramp(overlap, 0.84, 0.92);
+  boxiness_ = ramp(overlap, 0.84, 0.92);
+
+  // It must stay true where the object meets its support, or the shadow would part from it.
+  cv::Mat1f inverse(grid_.size), weights(grid_.size);
+  forEachSample(grid_.size, [&](int y, int x) {
+    const Vec3 point = front(grid_.toPhoto(cv::Point(x, y)));
+    const float low =
+        solid_.support ? 1 - ramp(solid_.support->heightOf(point) / box.size.norm(), 0.02, 0.1) : 0;
+    inverse(y, x) = static_cast<float>(1 / point.z());
+    weights(y, x) = room(y, x) > 0 ? 1 + 10 * low : 1e-4F;
+  });
+  calm_ = calmed(inverse, weights);
 
   thickness_ = inflate(room);
   forEachSample(grid_.size, [&](int y, int x) {
@@ -97,13 +129,18 @@ Hull::Hull(const Camera& camera, const Mask& matte, Solid solid)
       far = std::min(far, floor->z());
     const double round = 2 * thickness_(y, x) * near / (grid_.scale() * camera_.focal);
     const double most = room(y, x) > 0 ? std::max(0.0, far - near) : 0;
-    thickness_(y, x) = static_cast<float>(std::lerp(std::min(round, most), most, boxiness));
+    thickness_(y, x) =
+        static_cast<float>(std::lerp(std::min(round, most), most, static_cast<double>(boxiness_)));
   });
 }
 
 Vec3 Hull::front(const cv::Point2d& pixel) const {
   const View relief{solid_.bounds, solid_.relief.size()};
   return camera_.ray(pixel) * sampleLinear(solid_.relief, relief.fromPhoto(pixel));
+}
+
+Vec3 Hull::calmFront(const cv::Point2d& pixel) const {
+  return camera_.ray(pixel) / sampleLinear(calm_, grid_.fromPhoto(pixel));
 }
 
 Vec3 Hull::back(const cv::Point2d& pixel) const {

@@ -15,8 +15,13 @@ class Hull {
   /// The matte's bounds with a margin, in square cells fine enough for its shape.
   const View& grid() const { return grid_; }
 
+  /// From 0 to 1: how surely it is a box, whose shape is then known well.
+  float boxiness() const { return boxiness_; }
+
   /// The point of its surface that `pixel` of the photo shows.
   Vec3 front(const cv::Point2d& pixel) const;
+  /// The same on a surface without the relief's detail.
+  Vec3 calmFront(const cv::Point2d& pixel) const;
   /// Where the same ray leaves it.
   Vec3 back(const cv::Point2d& pixel) const;
 
@@ -32,6 +37,8 @@ class Hull {
   View fine_;
   cv::Mat1f inset_;      ///< Over `fine_`.
   cv::Mat1f thickness_;  ///< Over `grid_`, in z.
+  cv::Mat1f calm_;       ///< Over `grid_`: 1/z.
+  float boxiness_ = 0;
 };
 
 }  // namespace restage

@@ -37,12 +37,41 @@ cv::Mat1f hiddenByDepth(const StageParts& parts, const Mover& mover, const View&
   return hidden;
 }
 
+/// Adds the mirror image of `mover` where its support shows.
+void paintReflection(const StageParts& parts, const Cast& cast, const Mover& mover, const View& view,
+                     Frame& frame) {
+  const Shadow& shadow = *mover.subject->shadow;
+  const cv::Rect part = view.touching(shadow.reflection.reach(mover.figure(), mover.placement));
+  if (part.empty()) return;
+  const View seen = view.part(part);
+  cv::Mat3f light = shadow.reflection.draw(mover.figure(), mover.placement, seen);
+  for (const Bystander& bystander : cast.bystanders) {
+    const cv::Rect shared = seen.touching(bystander.figure->matte()->bounds());
+    if (shared.empty()) continue;
+    const LinearImage cover = bystander.figure->drawAtHome(seen.part(shared));
+    forEachSample(shared.size(),
+                  [&](int y, int x) { light(shared.y + y, shared.x + x) *= 1 - cover(y, x)[3]; });
+  }
+  LinearImage image = frame.image(part);
+  cv::Mat1b region = frame.region(part);
+  forEachSample(part.size(), [&](int y, int x) {
+    if (cv::norm(light(y, x), cv::NORM_INF) < 5e-4) return;
+    const Vec3 point =
+        backdropAt(parts, mover.figure().camera(), seen.toPhoto(cv::Point(x, y)), shadow.ground);
+    const float onSupport =
+        1 - ramp(std::abs(shadow.ground.heightOf(point)) / shadow.ground.distance, 0, 0.03);
+    image(y, x) = reflected(image(y, x), light(y, x) * onSupport);
+    region(y, x) = 255;
+  });
+}
+
 }  // namespace
 
 void paintShadow(const StageParts& parts, const Cast& cast, const Mover& mover, const View& view,
                  Frame& frame) {
   const Shadow& shadow = *mover.subject->shadow;
   if (shadow.lighting.lights.empty() && shadow.cast.empty()) return;
+  paintReflection(parts, cast, mover, view, frame);
   const CastShadow thrown(shadow, mover.figure(), mover.placement);
   const cv::Rect part = view.touching(thrown.reach());
   if (part.empty()) return;

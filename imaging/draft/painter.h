@@ -5,7 +5,7 @@
 
 namespace restage {
 
-/// Darkens `frame`, which shows `view`, by the shadow of `mover`.
+/// Darkens `frame`, which shows `view`, by the shadow of `mover`, and adds its reflection.
 void paintShadow(const StageParts& parts, const Cast& cast, const Mover& mover, const View& view,
                  Frame& frame);
 

@@ -9,7 +9,11 @@ PhotoLook::PhotoLook(std::shared_ptr<const Hull> hull, const Mask& matte, Pyrami
   buildSheet(matte);
   normals_ = sheet_.normals(2);
   extent_ = sheet_.points;
-  for (const Vec3& point : sheet_.points) extent_.push_back(hull_->back(hull_->camera().project(point)));
+  for (const Vec3& point : sheet_.points) {
+    const cv::Point2d pixel = hull_->camera().project(point);
+    extent_.push_back(hull_->back(pixel));
+    extent_.push_back(calm_.emplace_back(hull_->calmFront(pixel)));
+  }
 }
 
 void PhotoLook::buildSheet(const Mask& matte) {
@@ -47,7 +51,7 @@ const Body& PhotoLook::body() const {
 }
 
 Layer PhotoLook::drawSheet(const Pyramid::Level& cutout, const Placement& placement, const View& view,
-                           const Shading& shading, float backing) const {
+                           const Shading& shading, float exactness, bool backed) const {
   // Where a new view stretches the photo's pixels into streaks, the sheet gives way to the body.
   constexpr double grazing = 0.12;
   const Vec3 eye = placement.undo(Vec3::Zero());
@@ -60,19 +64,21 @@ Layer PhotoLook::drawSheet(const Pyramid::Level& cutout, const Placement& placem
     const float kept =
         ramp((then + grazing) / (std::max(now, 0.0) + grazing), 0.22, 0.36) * ramp(now, -0.45, -0.25);
     sources.push_back(cutout.view.fromPhoto(hull_->camera().project(point)));
-    gains.emplace_back(shading.gain(normals_[i], normals_[i]), std::lerp(1.0F, kept, backing));
+    gains.emplace_back(shading.gain(normals_[i], normals_[i]), backed ? kept : 1);
   }
 
-  const Fragments fragments = rasterise(sheet_, placement, hull_->camera(), view);
-  const cv::Mat1f coverage = backing > 0 ? fragments.softCoverage() : cv::Mat1f();
+  std::vector<Vec3> points(calm_.size());
+  for (size_t i = 0; i < points.size(); ++i)
+    points[i] = placedInFront(calm_[i] + (sheet_.points[i] - calm_[i]) * exactness, placement);
+  const Fragments fragments(points, sheet_.triangles, hull_->camera(), view);
+  const cv::Mat1f coverage = backed ? fragments.softCoverage() : cv::Mat1f();
   const cv::Mat4f colours = cutout.pixels;
   Layer layer{LinearImage::zeros(view.size), fragments.depth()};
   forEachSample(view.size, [&](int y, int x) {
     if (fragments.triangle(y, x) < 0) return;
     const cv::Vec2f gain = fragments.mix(y, x, [&](int i) { return gains[i]; });
     const cv::Vec4f colour = sampleSharp(colours, fragments.mix(y, x, [&](int i) { return sources[i]; }));
-    layer.image(y, x) =
-        colour.mul({gain[0], gain[0], gain[0], 1}) * (backing > 0 ? gain[1] * coverage(y, x) : 1);
+    layer.image(y, x) = colour.mul({gain[0], gain[0], gain[0], 1}) * (backed ? gain[1] * coverage(y, x) : 1);
   });
   return layer;
 }
@@ -81,16 +87,20 @@ Layer PhotoLook::draw(const Placement& placement, const View& view, const Shadin
   const Box& box = hull_->solid().box;
   const Vec3 eye = placement.undo(Vec3::Zero());
   const double swing = ((box.center - eye).normalized() - box.center.normalized()).norm();  // about radians
-  const float backing = ramp(swing, 0.06, 0.1);
+  // A perspective that is a little wrong goes unnoticed, but an outline that wobbles does not. So a shape
+  // that is only guessed is kept calm and open for as long as the view allows.
+  const double enough = std::lerp(0.4, 0.06, hull_->boxiness());
+  const float exactness = std::max(ramp(swing, 0.75 * enough, enough), hull_->boxiness());
+  const bool backed = swing > enough;
   const Pyramid::Level& cutout = cutout_.levelFor(view.scale() * placement.magnification());
-  Layer layer = drawSheet(cutout, placement, view, shading, backing);
-  if (backing == 0) return layer;
+  Layer layer = drawSheet(cutout, placement, view, shading, exactness, backed);
+  if (!backed) return layer;
 
   const Layer under = body().draw(cutout, placement, view, shading);
   const double near = 0.03 * box.size.norm() * placement.scale;
   layer.invented = under.invented;
   forEachSample(view.size, [&](int y, int x) {
-    const cv::Vec4f body = under.image(y, x) * backing;
+    const cv::Vec4f& body = under.image(y, x);
     if (body[3] == 0) return;
     cv::Vec4f& sheet = layer.image(y, x);
     sheet *= 1 - body[3] * ramp(layer.depth(y, x) - under.depth(y, x), near, 2 * near);

@@ -20,12 +20,13 @@ class PhotoLook : public Look {
  private:
   void buildSheet(const Mask& matte);
   Layer drawSheet(const Pyramid::Level& cutout, const Placement& placement, const View& view,
-                  const Shading& shading, float backing) const;
+                  const Shading& shading, float exactness, bool backed) const;
   const Body& body() const;
 
   std::shared_ptr<const Hull> hull_;
   Pyramid cutout_;
   Shell sheet_;
+  std::vector<Vec3> calm_;
   std::vector<Vec3> normals_;
   std::vector<Vec3> extent_;
   mutable std::once_flag bodyMade_;

@@ -5,9 +5,14 @@
 #include "imaging/draft/remnants.h"
 #include "imaging/draft/sampling.h"
 #include "imaging/fill.h"
+#include "imaging/shadow/halo.h"
 
 namespace restage {
 namespace {
+
+constexpr double widestHalo =
+    0.2;  // as a share of the frame: anything wider is the light of the place itself
+constexpr double faintestChange = 0.008;  // as a share of the light
 
 /// The pixels that the shadow darkens.
 cv::Rect extentOf(const Shadow& shadow, const cv::Mat1b& marked) {
@@ -32,6 +37,45 @@ cv::Mat1b liftShadow(const Shadow& shadow, const View& view, const cv::Mat1b& in
   return density > 0;
 }
 
+/// Takes the mirror image of `figure` out of `task`, and adds what that cannot mend to its hole. Returns what
+/// it changed.
+cv::Mat1b liftReflection(const Figure& figure, const Reflection& reflection, const View& view,
+                         FillTask& task) {
+  const cv::Mat3f light = reflection.draw(figure, figure.placed({}), view);
+  cv::Mat1f strength(view.size, 0.F);
+  forEachSample(view.size, [&](int y, int x) {
+    if (task.labels(y, x) != 0) return;
+    cv::Vec4f& colour = task.image(y, x);
+    strength(y, x) =
+        cv::norm(light(y, x), cv::NORM_INF) / (cv::norm(cv::Vec3f(colour.val), cv::NORM_INF) + 0.02);
+    if (strength(y, x) > faintestChange) colour = reflected(colour, -light(y, x));
+  });
+  const cv::Mat1b strong =
+      spread(strength > 0.15, 0.04 * std::sqrt(figure.matte()->bounds().area()) * view.scale()) &
+      (task.labels == 0) & ~task.hole;
+  task.hinted |= strong;
+  task.hole |= strong;
+  return strength > faintestChange;
+}
+
+/// Takes the halo round `object` out of `task`. Returns what it changed.
+cv::Mat1b liftHalo(const cv::Mat1b& object, const cv::Mat1b& others, double frameSide, FillTask& task) {
+  // It lies on what the object hides a part of, too.
+  cv::Mat1b inFront = others.clone();
+  for (const Remnant& remnant : task.remnants)
+    inFront(remnant.visible.bounds()).setTo(0, spread(remnant.visible.pixels, 2));
+  const cv::Mat3f halo = haloOf(task.image, object, ~task.hole & (inFront < 32), widestHalo * frameSide);
+  cv::Mat1b changed(object.size(), 0);
+  forEachSample(object.size(), [&](int y, int x) {
+    const cv::Vec3f here = halo(y, x) * (1 - inFront(y, x) / 255.0) *
+                           ramp(cv::norm(halo(y, x), cv::NORM_INF), faintestChange, 3 * faintestChange);
+    if (here == cv::Vec3f()) return;
+    for (int c = 0; c < 3; ++c) task.image(y, x)[c] *= std::exp(-here[c]);
+    changed(y, x) = 255;
+  });
+  return changed;
+}
+
 }  // namespace
 
 void Plate::draw(const View& view, LinearImage& image, cv::Mat1b& changed) const {
@@ -45,7 +89,7 @@ void Plate::draw(const View& view, LinearImage& image, cv::Mat1b& changed) const
 cv::Rect plateArea(const Figure& figure, const Shadow& shadow, const Mask& extra) {
   const cv::Rect object = figure.matte()->bounds() | extra.bounds();
   const int context = 24 + cvRound(0.8 * std::sqrt(object.area()));
-  cv::Rect area = grown(object, context);
+  cv::Rect area = grown(object, context) | enclosing(shadow.reflection.reach(figure, figure.placed({})));
   if (!shadow.seen.empty()) {
     area |= extentOf(shadow, shadow.seen > 0);
     if (const cv::Rect strong = extentOf(shadow, shadow.strong); !strong.empty())
@@ -88,6 +132,9 @@ Plate makePlate(const PlateTask& plate, const Job& job) {
 
   cv::Mat1b region = cv::Mat1b::zeros(view.size);
   if (!plate.shadow.seen.empty()) region = liftShadow(plate.shadow, view, others, task);
+  if (plate.shadow.reflection.strength > 0)
+    region |= liftReflection(plate.figure, plate.shadow.reflection, view, task);
+  region |= liftHalo(object, others, std::sqrt(plate.photo.size().area()) * view.scale(), task);
   region |= task.hole;
   const LinearImage filled = fillHole(task, job);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <opencv2/core.hpp>
 #include <opencv2/core/hal/intrin.hpp>
+#include "core/ramp.h"
 
 namespace restage {
 
@@ -63,12 +64,6 @@ void forEachSample(const cv::Size& size, const Visit& visit) {
     }
   };
   cv::parallel_for_({0, size.height}, rows, std::max(1.0, size.area() / samplesPerTask));
-}
-
-/// 0 up to `low`, 1 from `high`, and smooth between.
-inline float ramp(double value, double low, double high) {
-  const auto t = static_cast<float>(std::clamp((value - low) / (high - low), 0.0, 1.0));
-  return t * t * (3 - 2 * t);
 }
 
 }  // namespace restage

@@ -7,6 +7,7 @@
 #include "core/interpolate.h"
 #include "imaging/fill/membrane.h"
 #include "imaging/fill/owners.h"
+#include "imaging/fill/plain.h"
 
 namespace restage::fill {
 namespace {
@@ -113,8 +114,14 @@ std::vector<cv::Vec4f> lightOf(const Canvas& canvas, const Mosaic& mosaic, const
 std::vector<Piece> blended(const Canvas& canvas, const Mosaic& mosaic, const Job& job) {
   Unknowns unknowns = unknownsOf(canvas.hole);
   unknowns.owners = ownersOf(canvas, mosaic);
-  const std::vector<cv::Vec4f> light = lightOf(canvas, mosaic, unknowns, job);
+  std::vector<cv::Vec4f> light = lightOf(canvas, mosaic, unknowns, job);
   job.check();
+  Tones filled = canvas.tones.clone();
+  for (const cv::Point& pixel : unknowns.pixels)
+    filled(pixel) = toneOf(canvas, mosaic, unknowns.owners(pixel), pixel) + light[unknowns.index(pixel)];
+  const Tones calming = plainness(canvas, filled);
+  for (const cv::Point& pixel : unknowns.pixels) light[unknowns.index(pixel)] += calming(pixel);
+
   std::map<int, std::vector<cv::Point>> owned;
   for (const cv::Point& pixel : unknowns.pixels) owned[unknowns.owners(pixel)].push_back(pixel);
 

@@ -47,7 +47,7 @@ CastShadow::CastShadow(const Shadow& shadow, const Figure& figure, const Placeme
 cv::Mat1f CastShadow::densityOn(const Surface& surface, const View& view) const {
   cv::Mat1f density = cv::Mat1f::zeros(view.size);
   if (novelty_ < 1 && !shadow_.cast.empty()) {
-    const View grid = coarsened(view, 1.4 * shadow_.view.scale() / placement_.magnification(), 1);
+    const View grid = coarsened(view, 1.4 * shadow_.castView().scale() / placement_.magnification(), 1);
     cv::Mat1f carried(grid.size);
     forEachSample(grid.size,
                   [&](int y, int x) { carried(y, x) = carriedAt(surface(grid.toPhoto(cv::Point(x, y)))); });
@@ -86,7 +86,7 @@ float CastShadow::carriedAt(const Vec3& point) const {
   const Vec3 lit = ground.below(home - shadow_.towardLight *
                                            (rise / std::max(0.15, shadow_.towardLight.dot(ground.normal))));
   if (lit.z() <= 0) return 0;
-  const cv::Point2d at = shadow_.view.fromPhoto(figure_.camera().project(lit));
+  const cv::Point2d at = shadow_.castView().fromPhoto(figure_.camera().project(lit));
   if (at.x < 0 || at.y < 0 || at.x > shadow_.cast.cols - 1 || at.y > shadow_.cast.rows - 1) return 0;
   const float density = sampleLinear(shadow_.cast, at);
   if (density == 0 || rise < 1e-3 * box.size.y()) return density;
@@ -128,13 +128,13 @@ cv::Rect2d CastShadow::around(Vec3 point, double radius) const {
 cv::Rect2d CastShadow::carriedReach() const {
   const Camera& camera = figure_.camera();
   cv::Rect2d reach;
-  constexpr int stride = 6;
+  const int stride = 1 + std::max(shadow_.cast.cols, shadow_.cast.rows) / 100;
   for (int y = 0; y < shadow_.cast.rows; y += stride) {
     for (int x = 0; x < shadow_.cast.cols; x += stride) {
       if (shadow_.cast(y, x) == 0) continue;
-      const auto point = shadow_.ground.hit(camera.ray(shadow_.view.toPhoto(cv::Point(x, y))));
+      const auto point = shadow_.ground.hit(camera.ray(shadow_.castView().toPhoto(cv::Point(x, y))));
       if (!point) continue;
-      const double radius = stride / shadow_.view.scale() * slide_.scale * point->z() / camera.focal;
+      const double radius = stride / shadow_.castView().scale() * slide_.scale * point->z() / camera.focal;
       reach |= around(shadow_.ground.below(slide_.apply(*point)), radius);
     }
   }

@@ -83,6 +83,7 @@ Ground lookAtGround(const Photo& photo, const Figure& figure, const Setting& set
     if (label == Surfaces::clutter) label = own;
     ground.points(y, x) = pointOn(surfaces.planes[label], figure.camera().ray(pixel));
   });
+
   return ground;
 }
 
@@ -114,14 +115,18 @@ cv::Mat3f litLevel(const cv::Mat3f& logColour, const cv::Mat1b& labels, const cv
   return level;
 }
 
-cv::Mat1b oddlyColoured(const cv::Mat3f& relative, const cv::Mat1b& seen, const cv::Vec3f& tint,
-                        double width) {
-  const cv::Mat3f smooth = blurredWithin(relative, seen, 1 + width / 2);
+cv::Mat1b oddlyColoured(const cv::Mat3f& logColour, const cv::Mat3f& level, const cv::Mat1b& seen,
+                        const cv::Vec3f& tint, double width) {
+  const cv::Mat3f smooth = blurredWithin(logColour - level, seen, 1 + width / 2);
+  const cv::Mat1f lightness = greyOf(level);
   const cv::Mat1f grey = greyOf(smooth);
   cv::Mat1b odd(seen.size());
   forEachSample(odd.size(), [&](int y, int x) {
-    const double off = std::min(cv::norm(smooth(y, x) - tint * grey(y, x)),
-                                cv::norm(smooth(y, x) - cv::Vec3f::all(grey(y, x))));
+    // A sheen stays in the shadow, which is then greyer than the lit surface.
+    const cv::Vec3f greying = cv::normalize(cv::Vec3f::all(lightness(y, x)) - level(y, x));
+    cv::Vec3f hue = smooth(y, x) - cv::Vec3f::all(grey(y, x));
+    hue -= greying * std::clamp(hue.dot(greying), 0.0F, std::max(0.0F, -1.5F * grey(y, x)));
+    const double off = std::min(cv::norm(smooth(y, x) - tint * grey(y, x)), cv::norm(hue));
     odd(y, x) = off > 0.2 + 0.3 * std::abs(grey(y, x)) ? seen(y, x) : 0;
   });
   return spread(spread(odd, -width / 2), width / 2) & odd;

@@ -39,10 +39,9 @@ cv::Mat3f pointsOn(const Plane& plane, const Camera& camera, const View& view);
 cv::Mat3f litLevel(const cv::Mat3f& logColour, const cv::Mat1b& labels, const cv::Mat1b& trusted,
                    double reach);
 
-/// 255 on patches wider than `width` whose colour, as a logarithm `relative` to the lit ground's, no shadow
-/// of about that `tint` would give.
-cv::Mat1b oddlyColoured(const cv::Mat3f& relative, const cv::Mat1b& seen, const cv::Vec3f& tint,
-                        double width);
+/// 255 on patches wider than `width` whose `logColour` no shadow of about that `tint` would make of `level`.
+cv::Mat1b oddlyColoured(const cv::Mat3f& logColour, const cv::Mat3f& level, const cv::Mat1b& seen,
+                        const cv::Vec3f& tint, double width);
 
 /// The value below which `share` of the marked samples lie. At least one must be marked.
 float quantile(const cv::Mat1f& values, const cv::Mat1b& marked, double share);

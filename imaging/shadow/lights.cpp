@@ -14,7 +14,9 @@ namespace {
 
 constexpr float degree = std::numbers::pi_v<float> / 180;
 constexpr float lowestLight = 11 * degree;
-constexpr int mostLights = 4;  // besides the ambient one
+constexpr int mostLights = 4;          // besides the ambient one
+constexpr float leastClarity = 0.22F;  // for there to be any but that
+constexpr float usualAmbient = 0.45F;
 constexpr int trendTerms = 3;  // for each plane: a level and two slopes
 
 /// Direction `i` of `count` that spiral evenly out from `axis`; `angle` is the polar angle of this one.
@@ -58,28 +60,29 @@ float ownership(const Proxy& proxy, const std::vector<Proxy>& rivals, const Vec3
   return 0.15F + nearness(proxy) / (nearness(proxy) + others);
 }
 
-/// The share of its light that each sample lacks, blurred just enough to quieten the ground's pattern.
-cv::Mat1f darknessOf(const Ground& ground, const cv::Mat1f& relative) {
+/// The logarithm of the ground's colour, blurred just enough to quieten its pattern.
+cv::Mat3f quietened(const Ground& ground) {
   constexpr float quiet = 0.04F;
-  if (!cv::hasNonZero(ground.bare)) return cv::Mat1f::zeros(relative.size());
-  cv::Mat1f smooth = blurredWithin(relative, ground.bare, 0.6);
+  cv::Mat3f logColour = logOf(ground.colour);
+  if (!cv::hasNonZero(ground.bare)) return logColour;
+  cv::Mat3f smooth = blurredWithin(logColour, ground.bare, 0.6);
   for (const double width : {1.2, 2.4, 4.0}) {
-    const cv::Mat1f smoother = blurredWithin(relative, ground.bare, width);
-    if (quantile(cv::abs(smooth - smoother), ground.bare, 0.75) < quiet / width) break;
+    const cv::Mat3f smoother = blurredWithin(logColour, ground.bare, width);
+    if (quantile(cv::abs(greyOf(smooth - smoother)), ground.bare, 0.75) < quiet / width) break;
     smooth = smoother;
   }
-  cv::exp(smooth, smooth);
-  smooth.setTo(1, ~ground.bare);
-  return 1 - cv::min(smooth, 1.6);
+  return smooth;
 }
 
 Evidence gatherEvidence(const Proxy& proxy, const std::vector<Proxy>& rivals, const Ground& ground) {
-  const cv::Mat3f logColour = logOf(ground.colour);
+  const cv::Mat3f logColour = quietened(ground);
   const double reach = std::max(ground.view.size.width, ground.view.size.height) / 4.0;
-  const cv::Mat3f relative = logColour - litLevel(logColour, ground.labels, ground.bare, reach);
+  const cv::Mat3f level = litLevel(logColour, ground.labels, ground.bare, reach);
   const cv::Mat1b usable =
-      ground.bare & ~spread(oddlyColoured(relative, ground.bare, cv::Vec3f::all(1), 3), 2);
-  cv::Mat1f darkness = darknessOf(ground, greyOf(relative));
+      ground.bare & ~spread(oddlyColoured(logColour, level, ground.bare, cv::Vec3f::all(1), 3), 2);
+  cv::Mat1f light;
+  cv::exp(greyOf(logColour - level), light);
+  cv::Mat1f darkness = 1 - cv::min(light, 1.6);
   darkness.setTo(0, ~usable);
   const cv::Mat1f attached = attachedDarkness(darkness, spread(ground.object | ground.others, 3));
 
@@ -178,7 +181,7 @@ struct Fit {
 
 Fit fitShares(const Evidence& evidence, const Candidates& candidates, std::vector<int> chosen) {
   // Where the ground tells nothing, as on a black mat, an object still keeps some of the sky from it.
-  constexpr float usualAmbient = 0.45F;
+
   constexpr float ambientPull = 2e-4F;
   constexpr float outlier = 0.25F;
   Fit fit{.chosen = std::move(chosen), .weights = evidence.weights};
@@ -266,6 +269,14 @@ FittedLights fitLights(const Proxy& proxy, const std::vector<Proxy>& rivals, con
     fit = std::move(wider);
   }
 
+  const float plainLoss = fitShares(evidence, candidates, {}).loss + 1e-9F;
+
+  // Among clutter some light always fits a little. Its shadow would be a false one.
+  if (fit.loss > plainLoss * (1 - leastClarity)) {
+    fit = fitShares(evidence, candidates, {0});
+    fit.shares[trendTerms] = std::clamp(fit.shares[trendTerms], usualAmbient - 0.1F, usualAmbient + 0.2F);
+  }
+
   std::vector<Light> lights;
   const float total = std::max(1.0F, fit.shares.tail(fit.chosen.size()).sum() / 0.97F);
   for (size_t k = 0; k < fit.chosen.size(); ++k) {
@@ -273,9 +284,7 @@ FittedLights fitLights(const Proxy& proxy, const std::vector<Proxy>& rivals, con
     light.share = fit.shares[trendTerms + static_cast<Eigen::Index>(k)] / total;
     if (light.share > 0.01F) lights.push_back(light);
   }
-  const float unexplained =
-      evidence.points.empty() ? 1 : fit.loss / (fitShares(evidence, candidates, {}).loss + 1e-9F);
-  return {{lights, up}, 1 - unexplained};
+  return {{lights, up}, evidence.points.empty() ? 0 : 1 - fit.loss / plainLoss};
 }
 
 cv::Mat1f renderDensity(const Proxy& proxy, const Lighting& lighting, const cv::Mat3f& points,

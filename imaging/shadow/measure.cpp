@@ -157,9 +157,9 @@ Density measureShadow(const Ground& ground, const Expectation& expected, const J
   cv::Mat1f terraced = smoothestLevels(ground.view.size, costsAt, job);
   result.tint =
       estimateTint(relative, seen, cv::min(morphed(terraced, cv::MORPH_ERODE, 1), expected.density));
-  result.foreign =
-      foreignDarkness(terraced, seen, oddlyColoured(relative, seen, result.tint, 0.03 * expected.size),
-                      ground.object, expected);
+  result.foreign = foreignDarkness(
+      terraced, seen, oddlyColoured(logColour, logColour - relative, seen, result.tint, 0.03 * expected.size),
+      ground.object, expected);
   seen &= ~result.foreign;
   terraced.setTo(0, result.foreign);
   result.seen = seen;

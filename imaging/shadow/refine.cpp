@@ -134,6 +134,23 @@ cv::Mat1f softenToMatch(const cv::Mat1f& terraced, const cv::Mat1f& observed, co
   return cv::max(result, 0);
 }
 
+cv::Mat1f enlargedCrisply(const cv::Mat1f& density, const cv::Size& size) {
+  const auto extreme = [&](int operation, double radius) -> cv::Mat1f {
+    return resized(morphed(density, operation, radius), size);
+  };
+  const cv::Mat1f low = extreme(cv::MORPH_ERODE, 3), high = extreme(cv::MORPH_DILATE, 3);
+  const cv::Mat1f wideRange = extreme(cv::MORPH_DILATE, 8) - extreme(cv::MORPH_ERODE, 8);
+  cv::Mat1f result = resized(density, size);
+  forEachSample(size, [&](int y, int x) {
+    const float range = high(y, x) - low(y, x);
+    const float abrupt = ramp(range, 0.3, 0.6) * ramp(range / (wideRange(y, x) + 1e-3F), 0.55, 0.8);
+    if (abrupt > 0)
+      result(y, x) = std::lerp(
+          result(y, x), low(y, x) + range * ramp((result(y, x) - low(y, x)) / range, 0.15, 0.65), abrupt);
+  });
+  return result;
+}
+
 cv::Mat1f calmed(const cv::Mat1f& density, const cv::Mat1b& seen, double width) {
   // A guided filter that is its own guide: smooth where the variance is small, unchanged where it is large.
   constexpr float faint = 0.11F;

@@ -25,6 +25,10 @@ cv::Mat1f attachedDarkness(const cv::Mat1f& darkness, const cv::Mat1b& seeds);
 cv::Mat1f softenToMatch(const cv::Mat1f& terraced, const cv::Mat1f& observed, const cv::Mat1b& seen,
                         const cv::Mat1b& lit);
 
+/// `density` at `size`, which is larger, with those edges kept sharp that are as sharp as its own samples
+/// allow.
+cv::Mat1f enlargedCrisply(const cv::Mat1f& density, const cv::Size& size);
+
 /// `density` with its faint detail blurred by `width`. On the ground that it was measured on such detail is
 /// mostly pattern, and anywhere else it would look like dirt.
 cv::Mat1f calmed(const cv::Mat1f& density, const cv::Mat1b& seen, double width);

@@ -131,17 +131,23 @@ void describeLight(Shadow& shadow) {
   shadow.hardness /= total;
 }
 
-}  // namespace
-
-Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setting, int side,
-                  const Job& job) {
+/// The shadow as it would show without `reflection`.
+Shadow shadowUnder(const Reflection& reflection, const Photo& photo, const Figure& figure,
+                   const Setting& setting, int side, const Job& job) {
   const std::optional<int> own = groundOf(figure, setting.surfaces);
   if (!own) return {};
-  Shadow shadow{.ground = setting.surfaces.planes[*own]};
+  Shadow shadow{.ground = setting.surfaces.planes[*own], .reflection = reflection};
+  const auto groundIn = [&](const View& view) {
+    Ground ground = lookAtGround(photo, figure, setting, *own, view);
+    cv::Mat3f(cv::max(cv::Mat(ground.colour - reflection.draw(figure, figure.placed({}), view)),
+                      cv::Mat(0.4 * ground.colour)))
+        .copyTo(ground.colour, ground.labels == 0);
+    return ground;
+  };
   const Proxy rough = closeProxy(figure, 44);
   const View wide = View::of(surveyArea(figure, rough, shadow.ground), surveySide);
   const View shown = View::of(enclosing(wide.area) & photo.frame(), 3 * surveySide / 2);
-  const Ground survey = lookAtGround(photo, figure, setting, *own, shown);
+  const Ground survey = groundIn(shown);
   const std::vector<Proxy> rivals = rivalsOf(rough, setting);
   const FittedLights fit = fitLights(rough, rivals, survey, shadow.ground.normal.cast<float>(), job);
   shadow.lighting = fit.lighting;
@@ -153,10 +159,13 @@ Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setti
       caster.density(rough, pointsOn(shadow.ground, figure.camera(), wide), surveySide / 2);
   const cv::Rect shaded = enclosing(wide.part(cv::boundingRect(extent > 2 * invisible)).area);
   const cv::Rect bounds = figure.matte()->bounds();
-  shadow.view = View::of(grown(shaded | bounds, cvCeil(0.35 * std::sqrt(bounds.area())) + 4), side);
+  const cv::Rect area = grown(shaded | bounds, cvCeil(0.35 * std::sqrt(bounds.area())) + 4);
+  // The samples are for what the photo shows.
+  const double outside = std::sqrt(1.0 * area.area() / std::max(1, (area & photo.frame()).area()));
+  shadow.view = View::of(area, cvRound(side * std::min(outside, 1.6)));
 
   const Proxy& proxy = shadow.proxy = closeProxy(figure);
-  const Ground ground = lookAtGround(photo, figure, setting, *own, shadow.view);
+  const Ground ground = groundIn(shadow.view);
   const Expectation expected = expect(figure, proxy, rivals, ground, caster);
   const Density measured = measureShadow(ground, expected, job);
   shadow.tint = measured.tint;
@@ -172,7 +181,10 @@ Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setti
   for (float& density : model) density = shadow.curve(density);
 
   const double reach = 0.08 * expected.size + 2;
-  shadow.cast = continueUnseen(measured.density, measured.seen & (ground.labels == *own), model, reach);
+  // The gap between two things is darker than either would leave it alone.
+  const cv::Mat1b open = ~spread(ground.others, 0.2 * expected.size) | (measured.density < model + 0.3);
+  shadow.cast =
+      continueUnseen(measured.density, measured.seen & open & (ground.labels == *own), model, reach);
   // Ground that was not measured is only brightened next to ground that was.
   const cv::Mat1f beyond = cv::Mat1f::zeros(model.size());
   model.copyTo(beyond, ground.object);
@@ -182,9 +194,22 @@ Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setti
   shadow.seen = shadow.seen.mul(morphed(ours, cv::MORPH_DILATE, 1));
   shadow.strong = tooStrongToDivide(measured.density, measured.seen, expected.size) & ~measured.foreign;
   shadow.contact = Contact(figure);
+
   taper(shadow.seen, frameOf(shadow.view.size));
   taper(shadow.cast, frameOf(shadow.view.size));
+  if (const double coarseness = 1 / shadow.view.scale(); coarseness > 1.5)
+    shadow.cast = enlargedCrisply(shadow.cast, cv::Size2d(shadow.view.size) * std::min(coarseness, 3.0));
   return shadow;
+}
+
+}  // namespace
+
+Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setting, int side,
+                  const Job& job) {
+  Shadow first = shadowUnder({}, photo, figure, setting, side, job);
+  const Reflection reflection = findReflection(photo, figure, setting, first.seen, first.view);
+  if (reflection.strength == 0) return first;
+  return shadowUnder(reflection, photo, figure, setting, side, job);
 }
 
 float withoutTail(float density) {

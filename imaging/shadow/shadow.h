@@ -2,7 +2,7 @@
 
 #include "imaging/shadow/calibration.h"
 #include "imaging/shadow/contact.h"
-#include "imaging/shadow/ground.h"
+#include "imaging/shadow/reflection.h"
 
 namespace restage {
 
@@ -17,10 +17,14 @@ struct Shadow {
   Vec3 towardLight;     ///< The mean direction of the light.
   double hardness = 0;  ///< From 0 under an even sky to 1 under the sun alone.
   Contact contact;
+  Reflection reflection;
   Proxy proxy;
   Lighting lighting;
   ToneCurve curve;
   double clarity = 0;  ///< From 0 to 1: how much of what the ground shows the two explain.
+
+  /// `cast` may have more samples than the other maps.
+  View castView() const { return {view.area, cast.size()}; }
 
   /// What a colour is multiplied by at `density`; alpha is left alone.
   cv::Vec4f gain(float density) const {

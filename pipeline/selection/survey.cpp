@@ -9,6 +9,7 @@ namespace {
 
 constexpr int fewestClicks = 16, mostClicks = 40;  // for a small area and for the whole frame
 constexpr float leastDepthWithin = 1.9F;  // in cells: anything narrower is the blur round a known thing
+constexpr int rimClicks = 6;
 constexpr int leastCells = 20;
 constexpr double largestShare = 0.45;  // of the frame: more is the place itself
 constexpr double leastHiding = 0.25;   // the share of a thing's outline at which it hides something
@@ -48,6 +49,20 @@ bool isThing(const Reading& reading, const Prominence& prominence) {
   const bool isTop = share > topShare && shareIn(cells, prominence.level()) > 0.6;
   return reading.firmness > 0.6 && shareIn(cells, prominence.floor()) < 0.3 && around.behind > leastHiding &&
          (around.behind > 0.6 || !(isWall || isTop || isStrip(cells)));
+}
+
+/// Whether `reading` is surely a compact thing, though it may be too flat to show in the depth.
+bool isFlatThing(const Reading& reading, const Prominence& prominence, int largest) {
+  if (reading.quality < 0.85 || reading.firmness < 0.88 || reading.size() < leastCells ||
+      reading.size() > largest)
+    return false;
+  const cv::Mat1b cells = reading.cells();
+  std::vector<cv::Point> hull;
+  cv::findNonZero(cells, hull);
+  cv::convexHull(std::vector(hull), hull);
+
+  return reading.size() > 0.85 * cv::contourArea(hull) && shareIn(cells, prominence.floor()) < 0.3 &&
+         shareIn(cells, prominence.promise() > 0) > 0.3;
 }
 
 bool isPartOf(const Reading& part, const Reading& other) {
@@ -101,7 +116,29 @@ void Survey::search(const cv::Mat1b& area, const cv::Mat1b& own, const Job& job)
     if (!thing) rejected.push_back(found.cells());
     cv::circle(open_, *cell, thing ? cvCeil(halo) : open_.cols / 24, 0, cv::FILLED);
   }
+  searchRim(own & area, job);
   searched_.push_back({area, own});
+}
+
+void Survey::searchRim(const cv::Mat1b& own, const Job& job) {
+  const Reading frame{whole_->area(), cv::Mat1f(whole_->grid(), 0.F)};
+  cv::Mat1b rim = spread(own, 3 * halo) & ~spread(own, halo) & ~prominence_->floor();
+  for (const auto& find : finds_) rim &= ~spread(find->reading.cells(), 1);
+  const int size = cv::countNonZero(own);
+  for (int click = 0; click < rimClicks; ++click) {
+    job.check();
+    const std::optional<cv::Point> cell = nextClick(*prominence_, rim, rim);
+    if (!cell) break;
+    cv::circle(rim, *cell, cvCeil(2 * halo + std::sqrt(size) / 4), 0, cv::FILLED);
+    std::vector<Reading> answers = whole_->read({{frame.pixelAt(*cell)}});
+    std::erase_if(answers, [&](const Reading& answer) {
+      return shareIn(own, answer.cells()) > 0.1 || !isFlatThing(answer, *prominence_, 3 * size);
+    });
+    if (answers.empty()) continue;
+    const Reading found = std::ranges::max(answers, {}, &Reading::size);
+    admit(found);
+    rim &= ~spread(found.cells(), 1);
+  }
 }
 
 void Survey::admit(const Reading& found) {

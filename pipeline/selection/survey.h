@@ -29,6 +29,8 @@ class Survey {
   };
 
   void search(const cv::Mat1b& area, const cv::Mat1b& own, const Job& job);
+  /// Whatever touches an object matters most to its hole, so it gets clicks of its own.
+  void searchRim(const cv::Mat1b& own, const Job& job);
   void admit(const Reading& found);
   static std::shared_ptr<Find> restOf(Find& group, const cv::Mat1b& own);
 

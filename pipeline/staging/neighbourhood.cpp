@@ -21,6 +21,11 @@ std::vector<FigurePtr> Neighbourhood::find(const cv::Rect& area, const Mask& exc
   return found;
 }
 
+cv::Mat1b Neighbourhood::underlay(const Figure& figure) const {
+  if (!sighted() || !figure.solid().support) return {};
+  return resized(selector_->underlay(*figure.matte(), *space_), space_->depth.size()) > 127;
+}
+
 std::vector<FigurePtr> apartFrom(const std::vector<Item>& items, std::vector<FigurePtr> found) {
   std::erase_if(found, [&](const FigurePtr& figure) {
     return std::ranges::any_of(items, [&](const Item& item) {

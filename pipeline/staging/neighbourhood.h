@@ -22,6 +22,9 @@ class Neighbourhood {
   /// Those that stand out in `area`, apart from `except`.
   std::vector<FigurePtr> find(const cv::Rect& area, const Mask& except, const Job& job);
 
+  /// What `figure` lies on, at the size of the depth map; empty if that cannot be told.
+  cv::Mat1b underlay(const Figure& figure) const;
+
   /// All that were ever found.
   const std::vector<FigurePtr>& known() const { return known_; }
 

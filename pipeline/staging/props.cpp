@@ -7,6 +7,7 @@
 #include "imaging/insert/subject.h"
 #include "pipeline/staging/masks.h"
 #include "pipeline/staging/neighbourhood.h"
+#include "pipeline/staging/setting.h"
 
 namespace restage {
 namespace {
@@ -56,14 +57,6 @@ struct Props::State {
   std::optional<std::vector<FigurePtr>> backdropOf;
   Surfaces backdrop;
 
-  cv::Mat1b hiddenBy(const Figure& figure) const {
-    return coverageIn(*figure.matte(), {photo.frame(), space->depth.size()}) > 8;
-  }
-
-  std::shared_ptr<Setting> settingOf(const Figure& figure) const {
-    return std::make_shared<Setting>(surfacesBehind(*space, hiddenBy(figure), figure.solid().support));
-  }
-
   /// The shadows of the few largest things that stand whole in the picture.
   const std::vector<std::shared_ptr<const Shadow>>& examplesOfLight(const Job& job) {
     if (examples) return *examples;
@@ -79,10 +72,10 @@ struct Props::State {
     std::vector<std::shared_ptr<const Shadow>> shadows;
     for (const FigurePtr& figure : whole) {
       job.report("Finding the light");
-      const auto setting = settingOf(*figure);
-      std::ranges::remove_copy(all, std::back_inserter(setting->others), figure);
+      Setting setting = roughSetting(*figure, *space);
+      std::ranges::remove_copy(all, std::back_inserter(setting.others), figure);
       shadows.push_back(
-          std::make_shared<Shadow>(findShadow(photo, *figure, *setting, previewShadowSide, job)));
+          std::make_shared<Shadow>(findShadow(photo, *figure, setting, previewShadowSide, job)));
     }
     return examples.emplace(std::move(shadows));
   }
@@ -106,12 +99,9 @@ struct Props::State {
     }
     FigurePtr& figure = entry.subject.figure;
     if (!figure) figure = std::make_shared<Figure>(photo, *space, item.matte, job, item.box);
-    const auto setting = settingOf(*figure);
     const bool full = quality == Quality::full;
-    const cv::Rect bounds = item.matte->bounds();
-    if (full)
-      setting->others =
-          neighbourhood.find(grown(bounds, cvRound(1.5 * std::sqrt(bounds.area()))), *item.matte, job);
+    const auto setting = std::make_shared<Setting>(full ? fullSetting(*figure, *space, neighbourhood, job)
+                                                        : roughSetting(*figure, *space));
     job.report("Finding the shadow");
     const auto shadow = std::make_shared<Shadow>(
         findShadow(photo, *figure, *setting, full ? fullShadowSide : previewShadowSide, job));
@@ -181,7 +171,7 @@ struct Props::State {
       backdrop = subjects[0].setting->surfaces;
     } else {
       cv::Mat1b hidden = cv::Mat1b::zeros(space->depth.size());
-      for (const FigurePtr& figure : figures) hidden |= hiddenBy(*figure);
+      for (const FigurePtr& figure : figures) hidden |= hiddenBy(*figure, *space);
       backdrop = surfacesBehind(*space, hidden, subjects[0].figure->solid().support);
     }
     backdropOf = figures;
