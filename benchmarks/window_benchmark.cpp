@@ -103,8 +103,7 @@ class Benchmark : public QObject {
 
  private:
   void settle() {
-    runUntil(
-        [&] { return !document_.progress() && canvas_.display().upToDate() && canvas_.layer().upToDate(); });
+    runUntil([&] { return !document_.progress() && canvas_.upToDate(); });
   }
 
   void time(const std::string& what, Clock::time_point start, const std::function<bool()>& done) {

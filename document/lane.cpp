@@ -1,6 +1,7 @@
 #include "document/lane.h"
 
 #include <cmath>
+#include "core/threads.h"
 
 namespace restage {
 namespace {
@@ -18,6 +19,7 @@ QString causeOf(const std::exception& error) {
 Lane::Lane(QObject* parent) : QObject(parent) {
   worker_.setMaxThreadCount(1);
   worker_.setExpiryTimeout(-1);
+  worker_.start(becomeWorker);
 }
 
 Lane::~Lane() {

@@ -64,9 +64,11 @@ void Perception::measure() {
   };
   lane_.start(
       tr("Measuring depth"),
-      [photo = photo_](const Job& job) {
+      [photo = photo_, selector = selector_](const Job& job) {
         std::string missing;
         auto space = analyse(photo, missing, job);
+        // The first click of all takes twice as long as any other.
+        if (selector) selector->outline({{space->camera.centre}}, space.get());
         return std::pair(std::move(space), QString::fromStdString(missing));
       },
       [finish](const auto& result) { finish(result.first, result.second); },

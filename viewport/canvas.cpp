@@ -12,6 +12,8 @@ namespace {
 
 /// A wheel's notch is 120; four of them double the zoom.
 constexpr double wheelPerDoubling = 480;
+/// A mouse reports far more often. Drawing for each report would leave no time to finish any picture.
+constexpr std::chrono::milliseconds frameInterval(24);
 constexpr double longNudge = 10;
 /// Of the canvas's width: the picture in the corner while the artist looks round.
 constexpr double insetShare = 0.24;
@@ -39,8 +41,20 @@ Canvas::Canvas(Document& document, QWidget* parent)
   // A gesture counts from the state at its press, which an undo or a key has just replaced.
   connect(&document, &Document::stepped, this, &Canvas::cancelGesture);
   connect(&document, &Document::changed, this, &Canvas::refresh);
-  connect(&display_, &Display::rendered, this, qOverload<>(&QWidget::update));
-  connect(&layer_, &Layer::rendered, this, qOverload<>(&QWidget::update));
+  const auto showRendered = [this] {
+    if (!beat_.isActive()) update();
+  };
+  connect(&display_, &Display::rendered, this, showRendered);
+  connect(&layer_, &Layer::rendered, this, showRendered);
+  beat_.setTimerType(Qt::PreciseTimer);
+  connect(&beat_, &QTimer::timeout, this, [this] {
+    if (behind_) {
+      redraw();
+    } else {
+      if (upToDate()) beat_.stop();
+      update();
+    }
+  });
 }
 
 void Canvas::setTool(Tool& tool, Tool& middle) {
@@ -67,7 +81,20 @@ bool Canvas::cancelGesture() {
   return true;
 }
 
+bool Canvas::upToDate() const {
+  return !behind_ && display_.upToDate() && layer_.upToDate();
+}
+
 void Canvas::refresh() {
+  const bool moving = gesture_ && look().moving;
+  behind_ = moving && beat_.isActive();
+  if (behind_) return;
+  moving ? beat_.start(frameInterval) : beat_.stop();
+  redraw();
+}
+
+void Canvas::redraw() {
+  behind_ = false;
   if (document_.hasPhoto()) {
     // While the artist looks round, the picture stays as it is.
     if (!(document_.lookout() && gesture_ && !document_.onTrial())) display_.show(view_, look());

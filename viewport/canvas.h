@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include <QTimer>
 #include "viewport/display.h"
 #include "viewport/scene/layer.h"
 #include "viewport/tools/pan_tool.h"
@@ -26,6 +27,8 @@ class Canvas : public QWidget {
   bool cancelGesture();
   /// Shows what the tool wants now, after a change that the document does not know of.
   void refresh();
+  /// Whether all that was asked for has been rendered.
+  bool upToDate() const;
   QString hint() const;
 
   void showOriginal(bool shown);
@@ -74,12 +77,15 @@ class Canvas : public QWidget {
   bool boxesAlone() const { return !look().original && !document_.preview().pictured(); }
   void drawPicture(QPainter& painter) const;
   void drawMarks(QPainter& painter) const;
+  void redraw();
   void refreshLayer();
 
   Document& document_;
   View view_;
   Display display_;
   Layer layer_;
+  QTimer beat_;          ///< Paces the frames of a drag.
+  bool behind_ = false;  ///< Whether a change waits for the next beat.
   PanTool pan_{view_};
   Tool* tool_ = &pan_;
   Tool* middle_ = &pan_;

@@ -108,7 +108,9 @@ cv::Mat1f CastShadow::modelled(const Surface& surface, const View& view) const {
     const Vec3 point = surface(grid.toPhoto(cv::Point(x, y)));
     points(y, x) = cv::Vec3d(point.x(), point.y(), point.z());
   });
-  cv::Mat1f density = renderDensity(proxy, shadow_.lighting, points, {});
+  // In a small picture a few directions do not show as steps.
+  const int directions = std::clamp(cvRound(across * view.scale() / 5), 24, 160);
+  cv::Mat1f density = renderDensity(proxy, shadow_.lighting, points, {}, directions);
   const double margin = 0.08 * std::min(reach_.width, reach_.height);
   forEachSample(grid.size, [&](int y, int x) {
     const cv::Point2d at = grid.toPhoto(cv::Point(x, y));

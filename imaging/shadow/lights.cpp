@@ -287,12 +287,12 @@ FittedLights fitLights(const Proxy& proxy, const std::vector<Proxy>& rivals, con
   return {{lights, up}, evidence.points.empty() ? 0 : 1 - fit.loss / plainLoss};
 }
 
-cv::Mat1f renderDensity(const Proxy& proxy, const Lighting& lighting, const cv::Mat3f& points,
-                        const Job& job) {
+cv::Mat1f renderDensity(const Proxy& proxy, const Lighting& lighting, const cv::Mat3f& points, const Job& job,
+                        int mostPerLight) {
   cv::Mat1f shade = cv::Mat1f::zeros(points.size());
   for (const Light& light : lighting.lights) {
     job.check();
-    const std::vector<Vec3f> directions = directionsOf(light, lighting.up);
+    const std::vector<Vec3f> directions = directionsOf(light, lighting.up, mostPerLight);
     std::vector<Silhouette> silhouettes(directions.size());
     cv::parallel_for_({0, static_cast<int>(directions.size())}, [&](const cv::Range& range) {
       for (int d = range.start; d < range.end; ++d) silhouettes[d] = Silhouette(proxy, directions[d]);

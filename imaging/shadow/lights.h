@@ -19,7 +19,7 @@ FittedLights fitLights(const Proxy& proxy, const std::vector<Proxy>& rivals, con
 std::vector<Vec3f> directionsOf(const Light& light, const Vec3f& up, int most = 160);
 
 /// The density of the shadow of `proxy` at each of `points`, which are as in Ground.
-cv::Mat1f renderDensity(const Proxy& proxy, const Lighting& lighting, const cv::Mat3f& points,
-                        const Job& job);
+cv::Mat1f renderDensity(const Proxy& proxy, const Lighting& lighting, const cv::Mat3f& points, const Job& job,
+                        int mostPerLight = 160);
 
 }  // namespace restage

@@ -15,6 +15,7 @@ class Inferring {
  private:
   c10::InferenceMode mode_;
   int wasDynamic_ = 0;
+  int spinTime_ = 0;
 };
 
 }  // namespace restage::inference

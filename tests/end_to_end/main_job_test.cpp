@@ -92,7 +92,7 @@ double likeness(const Photo& before, const cv::Point& from, const Photo& after, 
   };
   const int radius = before.size().width / 40;
   cv::Mat1f scores;
-  cv::matchTemplate(cut(after, near, 2 * radius), cut(before, from, radius), scores, cv::TM_CCOEFF_NORMED);
+  cv::matchTemplate(cut(after, near, 4 * radius), cut(before, from, radius), scores, cv::TM_CCOEFF_NORMED);
   return *std::max_element(scores.begin(), scores.end());
 }
 

@@ -46,6 +46,18 @@ double meanError(const cv::Mat1f& depth, const cv::Mat1f& truth, const cv::Mat1b
   return cv::mean(cv::abs(depth - truth) / truth, where)[0];
 }
 
+TEST(Surfaces, ATrayIsKeptApartFromTheFloorAndRunsOnBehindWhatIsOnIt) {
+  const cv::Mat1b hidden = boxAt({170, 180, 40, 30}), neighbour = boxAt({210, 175, 40, 40});
+  const cv::Mat1b tray = boxAt({110, 160, 170, 80}) & ~hidden & ~neighbour;
+  const Surfaces surfaces =
+      surfacesBehind(spaceWith(room(), hidden | neighbour), hidden, ground, {neighbour, tray});
+  EXPECT_EQ(cv::countNonZero(hidden & (surfaces.labels != 0)), 0);
+  EXPECT_EQ(surfaces.labels(195, 235), Surfaces::clutter);
+  const uchar round = surfaces.labels(230, 40);
+  ASSERT_TRUE(round != 0 && round != Surfaces::clutter);
+  EXPECT_EQ(surfaces.planes[round].normal, ground.normal);
+}
+
 TEST(Surfaces, AFloorMeetsItsWallBehindAnObject) {
   const cv::Mat1b hidden = boxAt({120, 50, 130, 150});
   const Surfaces surfaces = surfacesBehind(spaceWith(room(), hidden), hidden, ground);

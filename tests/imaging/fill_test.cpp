@@ -158,6 +158,21 @@ TEST(Fill, KeepsASweepSmooth) {
   }
 }
 
+TEST(Fill, LeavesNoBlotchOnAPlainSurfaceThatHasLittleToCopyFrom) {
+  const LinearImage truth(usualSize, grey(0.6));
+  FillTask task = taskFor(truth, 0.5);
+  task.planes = {{-Vec3::UnitZ(), 1}};
+  task.labels = 0;
+  cv::Mat1f blotches(usualSize / 16);
+  cv::RNG(2).fill(blotches, cv::RNG::UNIFORM, 0.7, 1.3);
+
+  task.image.forEach([&, shade = cv::Mat1f(resized(blotches, usualSize)), near = spread(task.hole, 22)](
+                         cv::Vec4f& pixel, const int* at) {
+    if (near(at) == 0) pixel = grey(0.6 * shade(at));
+  });
+  EXPECT_LT(cv::norm(blurred(fillHole(task) - truth, 2), cv::NORM_INF, task.hole), 0.02);
+}
+
 TEST(Fill, TakesNothingFromForbiddenPixels) {
   FillTask task = taskFor(grainy(usualSize, 0.4));
   task.forbidden(cv::Rect(0, 0, 150, 240)) = 255;

@@ -36,6 +36,22 @@ TEST(Stager, AMovedObjectFollowsPerspectiveAndCastsItsShadow) {
               session.levelAt(truth, session.shadowOf(goal)), 12);
 }
 
+TEST(Stager, AReflectionGoesAlongWithItsObject) {
+  constexpr double gloss = 0.4;
+  const Ball before{-0.45, 2.1, 0.25, {0.05F, 0.9F, 0.9F}}, after{0.5, 2.1, 0.25, before.colour};
+  Session session({before}, gloss);
+  session.move(0, after);
+  const cv::Mat4b picture = session.picture(), truth = truthOf({after}, gloss);
+  for (const Ball& ball : {before, after}) {
+    const Vec3 image = session.studio.footOf(ball) - session.studio.up * 1.4 * ball.radius;
+    const auto tintIn = [&](const cv::Mat4b& pixels) {
+      return session.levelAt(pixels, image, 1) - session.levelAt(pixels, image, 0);
+    };
+    EXPECT_LT(std::abs(tintIn(picture) - tintIn(truth)),
+              0.5 * std::abs(tintIn(pixelsOf(session.photo)) - tintIn(truth)));
+  }
+}
+
 TEST(Stager, PixelsOutsideTheRegionAndWindowsAreTheOriginals) {
   Session session({red});
   session.move(0, {0.4, 2.6});

@@ -16,7 +16,8 @@ inline cv::Mat4b pixelsOf(const Photo& photo) {
 
 /// A studio's photo, with each of its balls as an item.
 struct Session {
-  explicit Session(std::vector<Ball> balls) : studio{std::move(balls)} {
+  explicit Session(std::vector<Ball> balls, double gloss = 0)
+      : studio{.balls = std::move(balls), .gloss = gloss} {
     for (int i = 0; i < static_cast<int>(studio.balls.size()); ++i)
       edit.items.push_back({i + 1, studio.matte(i)});
   }
@@ -43,8 +44,8 @@ struct Session {
   Edit edit;
 };
 
-inline cv::Mat4b truthOf(std::vector<Ball> balls) {
-  return pixelsOf(Studio{std::move(balls)}.photo());
+inline cv::Mat4b truthOf(std::vector<Ball> balls, double gloss = 0) {
+  return pixelsOf(Studio{.balls = std::move(balls), .gloss = gloss}.photo());
 }
 
 }  // namespace restage::testing

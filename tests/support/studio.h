@@ -30,6 +30,8 @@ struct Studio {
   Plane wall{-forward, 4.5};
   Vec3 sun = (up + Vec3::UnitX() * 0.9 - forward * 0.3).normalized();
 
+  double gloss = 0;  ///< The share of the balls' light that the floor mirrors.
+
   Vec3 footOf(const Ball& ball) const { return -up + Vec3::UnitX() * ball.right + forward * ball.ahead; }
   Vec3 centreOf(const Ball& ball) const { return footOf(ball) + up * (ball.radius + ball.lift); }
 
@@ -43,8 +45,13 @@ struct Studio {
     const Camera sharper = camera.resizedTo(camera.size * fine);
     LinearImage image(sharper.size);
     image.forEach([&](cv::Vec4f& pixel, const int* at) {
-      const cv::Vec3f colour = shade(
-          trace(photoFromView.linear() * sharper.ray(cv::Point(at[1], at[0])), photoFromView.translation()));
+      const Vec3 ray = photoFromView.linear() * sharper.ray(cv::Point(at[1], at[0]));
+      const Hit hit = trace(ray, photoFromView.translation());
+      cv::Vec3f colour = shade(hit);
+      if (gloss > 0 && hit.normal == up) {
+        const Hit mirrored = trace(ray - 2 * ray.dot(up) * up, hit.point + up * 1e-4);
+        colour += (mirrored.ball < 0 ? cv::Vec3f::all(0.3F) : shade(mirrored)) * gloss;
+      }
       pixel = {colour[0], colour[1], colour[2], 1};
     });
     image = resized(image, camera.size);

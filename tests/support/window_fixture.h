@@ -102,7 +102,7 @@ class WindowFixture : public testing::Test {
   /// The canvas as drawn, in device pixels, once all work is done.
   QImage screenshot() {
     settle(document);
-    EXPECT_TRUE(eventually([&] { return canvas.display().upToDate() && canvas.layer().upToDate(); }));
+    EXPECT_TRUE(eventually([&] { return canvas.upToDate(); }));
     return canvas.grab().toImage();
   }
   cv::Vec3b shownAt(const cv::Point2d& pixel) {

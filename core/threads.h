@@ -1,0 +1,9 @@
+#pragma once
+
+namespace restage {
+
+/// Has the calling thread, and its helpers in parallel loops, give way to the window's thread and to each
+/// other.
+void becomeWorker();
+
+}  // namespace restage
