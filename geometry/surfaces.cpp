@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/convex.h"
 #include "core/interpolate.h"
 #include "core/raster.h"
 #include "geometry/surfaces_planes.h"
@@ -50,15 +51,9 @@ void promote(Surfaces& surfaces, cv::Mat1b cells) {
 /// Makes a plane of its own of the support beyond `cells`, as of the table round a tray, and returns its
 /// label.
 std::optional<uchar> setApart(View& view, const cv::Mat1b& cells) {
-  if (cv::countNonZero(cells) < 2 * cv::countNonZero(view.gap)) return std::nullopt;
+  if (cv::countNonZero(cells) <= 2 * cv::countNonZero(view.gap)) return std::nullopt;
   // The hull takes back shadows and whatever else lies on it.
-  std::vector<cv::Point> points, hull;
-  cv::findNonZero(cells, points);
-  if (points.empty()) return std::nullopt;
-  cv::convexHull(points, hull);
-  cv::Mat1b within = cv::Mat1b::zeros(cells.size());
-  cv::fillConvexPoly(within, hull, 255);
-  const cv::Mat1b beyond = (view.surfaces.labels == 0) & ~within;
+  const cv::Mat1b beyond = (view.surfaces.labels == 0) & ~convexHullOf(cells);
   if (!cv::hasNonZero(spread(beyond, -rimWidth))) return std::nullopt;
   const auto label = static_cast<uchar>(view.surfaces.planes.size());
   view.surfaces.planes.push_back(view.surfaces.planes[0]);

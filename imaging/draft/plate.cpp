@@ -62,8 +62,10 @@ cv::Mat1b liftReflection(const Figure& figure, const Reflection& reflection, con
 cv::Mat1b liftHalo(const cv::Mat1b& object, const cv::Mat1b& others, double frameSide, FillTask& task) {
   // It lies on what the object hides a part of, too.
   cv::Mat1b inFront = others.clone();
-  for (const Remnant& remnant : task.remnants)
-    inFront(remnant.visible.bounds()).setTo(0, spread(remnant.visible.pixels, 2));
+  for (const Remnant& remnant : task.remnants) {
+    if (cv::countNonZero(remnant.visible.pixels) > cv::countNonZero(object))
+      inFront(remnant.visible.bounds()).setTo(0, spread(remnant.visible.pixels, 2));
+  }
   const cv::Mat3f halo = haloOf(task.image, object, ~task.hole & (inFront < 32), widestHalo * frameSide);
   cv::Mat1b changed(object.size(), 0);
   forEachSample(object.size(), [&](int y, int x) {

@@ -2,31 +2,40 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/convex.h"
 #include "imaging/draft/sampling.h"
 
 namespace restage {
 namespace {
 
-constexpr int leastContact = 8;  // in samples
+constexpr int leastContact = 8;          // in samples
+constexpr double clearlyInFront = 0.05;  // as a share of the depth
 constexpr double reachPerStep = 4;
 constexpr double leastReach = 0.08;  // as a share of the contact's length
 
-/// How far `other` may run on behind `figure`, in samples. Things that stand side by side hide nothing of
-/// each other, however long the outline that they share.
-double reachBehind(const Figure& figure, const Figure& other, const View& view, const cv::Mat1b& contact) {
-  std::vector<cv::Point> samples;
-  cv::findNonZero(contact, samples);
-  if (std::ssize(samples) < leastContact) return 0;
-  double step = 0;
-  for (const cv::Point& sample : samples) {
-    const cv::Point2d pixel = view.toPhoto(sample);
-    step +=
-        (1 - std::min(figure.pointAt(pixel).z(), figure.solid().box.center.z()) / other.pointAt(pixel).z()) /
-        static_cast<double>(samples.size());
+/// The depth of the nearest place at which `figure` could touch `ground`.
+double footDepth(const Figure& figure, const Plane& ground) {
+  double nearest = HUGE_VAL;
+  for (const Vec3& sample : figure.samples()) {
+    if (const auto point = ground.hit(sample)) nearest = std::min(nearest, point->z());
   }
-  const cv::Rect bounds = cv::boundingRect(samples);
-  return reachPerStep * step * figure.camera().focal * view.scale() +
-         leastReach * std::hypot(bounds.width, bounds.height);
+  return nearest;
+}
+
+/// By what share of its depth `other` lies behind `figure`, which it meets at the samples `contact`.
+double stepBehind(const Figure& figure, const Figure& other, const View& view,
+                  const std::vector<cv::Point>& contact) {
+  double step = 0;
+  for (const cv::Point& sample : contact) {
+    const cv::Point2d pixel = view.toPhoto(sample);
+    step += 1 - std::min(figure.pointAt(pixel).z(), figure.solid().box.center.z()) / other.pointAt(pixel).z();
+  }
+  step /= static_cast<double>(contact.size());
+  // The shape of something half hidden is a poor guess, but what begins higher up the picture is farther off.
+  const std::optional<Plane>& ground = figure.solid().support;
+  if (!ground || !other.solid().support || other.solid().support->distance < 0.6 * ground->distance)
+    return step;
+  return std::max(step, (1 - footDepth(figure, *ground) / footDepth(other, *ground)) / 2);
 }
 
 /// Clears from `room` the ground in front of `other`.
@@ -57,11 +66,18 @@ std::vector<Remnant> remnantsBehind(const Figure& figure, std::vector<std::share
     const cv::Rect bounds = view.touching((*other)->matte()->bounds());
     const cv::Rect shared = grown(bounds, cvCeil(nearby)) & grown(holeBounds, cvCeil(nearby)) & frame;
     if (bounds.empty() || shared.empty()) continue;
-    const cv::Mat1b contact =
-        spread(hole(shared), nearby) & (coverageIn(*(*other)->matte(), view.part(shared)) > 127);
-    const double reach = std::min<double>(reachBehind(figure, **other, view.part(shared), contact),
-                                          1.5 * std::max(bounds.width, bounds.height));
-    if (reach < 2) continue;
+    std::vector<cv::Point> contact;
+    cv::findNonZero(spread(hole(shared), nearby) & (coverageIn(*(*other)->matte(), view.part(shared)) > 127),
+                    contact);
+    if (std::ssize(contact) < leastContact) continue;
+    const double step = stepBehind(figure, **other, view.part(shared), contact);
+    if (step < -clearlyInFront) continue;
+    // Things that stand side by side hide next to nothing of each other, however long the outline that they
+    // share.
+    const cv::Rect along = cv::boundingRect(contact);
+    const double reach = std::clamp(reachPerStep * step * figure.camera().focal * view.scale() +
+                                        leastReach * std::hypot(along.width, along.height),
+                                    1.0, 1.5 * std::max(bounds.width, bounds.height));
 
     const cv::Rect area = grown(bounds, cvCeil(reach)) & frame;
     const View part = view.part(area);
@@ -69,7 +85,7 @@ std::vector<Remnant> remnantsBehind(const Figure& figure, std::vector<std::share
     cv::Mat1b room = hole(area).clone();
     for (auto nearer = other + 1; nearer != others.end(); ++nearer)
       room |= coverageIn(*(*nearer)->matte(), part) > 127;
-    room &= spread(visible, reach);
+    room &= spread(visible, reach) | convexHullOf(visible);
     keepOffTheGround(**other, part, room);
     remnants.push_back({{area.tl(), visible}, {area.tl(), room}});
   }

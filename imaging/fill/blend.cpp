@@ -52,10 +52,15 @@ float sizeOf(const cv::Vec4f& step) {
   return std::sqrt(step.dot(step) / 3);
 }
 
+cv::Vec4f tintOf(const cv::Vec4f& step) {
+  const float level = (step[0] + step[1] + step[2]) / 3;
+  return step - cv::Vec4f(level, level, level, step[3]);
+}
+
 /// From 1 for a step that light can make, to 0 for one between different materials.
 float kinshipOf(const cv::Vec4f& step) {
   const float level = (step[0] + step[1] + step[2]) / 3;
-  const float tint = sizeOf(step - cv::Vec4f(level, level, level, step[3]));
+  const float tint = sizeOf(tintOf(step));
   return std::exp(-std::pow(std::max(tint / mostTintStep, std::abs(level) / mostLevelStep), 4.F)) + 1e-6F;
 }
 
@@ -106,7 +111,13 @@ std::vector<cv::Vec4f> lightOf(const Canvas& canvas, const Mosaic& mosaic, const
     const float clash = sizeOf(rough[seam.from] - beyond - seam.step) / clashStep;
     seam.stiffness *= seamStiffness / looseStiffness / (1 + std::pow(2 * clash, 6.F));
   }
-  return relaxed(springs, unknowns.cells, false);
+  std::vector<cv::Vec4f> light = relaxed(springs, unknowns.cells, false);
+  // Across several seams tints add up, to colours that the photo has nowhere.
+  for (cv::Vec4f& here : light) {
+    const cv::Vec4f tint = tintOf(here);
+    here -= tint * std::max(0.F, 1 - mostTintStep / (sizeOf(tint) + 1e-6F));
+  }
+  return light;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/convex.h"
 #include "core/interpolate.h"
 
 namespace restage::fill {
@@ -101,12 +102,8 @@ cv::Mat1b coverageBehind(const cv::Mat1b& visible, const cv::Mat1b& hidden) {
   cv::Mat1f share;
   shown.convertTo(share, CV_32F, 1. / 255);
   share = interpolated(share, shown | ~border);
-  Contour hull;
-  cv::findNonZero(shown, hull);
-  cv::convexHull(Contour(hull), hull);
-  cv::Mat1b whole = cv::Mat1b::zeros(size);
-  cv::fillConvexPoly(whole, hull, 255);
-  whole = shown | (whole & border & (share > 0.35));
+  const cv::Mat1b spanned = convexHullOf(shown);
+  cv::Mat1b whole = shown | (spanned & border & (share > 0.35));
 
   std::vector<Contour> contours;
   cv::findContours(whole, contours, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_NONE);

@@ -83,10 +83,19 @@ cv::Mat3f haloOf(const LinearImage& image, const cv::Mat1b& object, const cv::Ma
   const double scale = size * small.width / area.width;
 
   const cv::Mat3f logColour = logOf(colour);
+  const cv::Scalar own = cv::mean(logColour, cover > 0.9) - cv::mean(logColour, known);
+  const cv::Vec3f hue = cv::normalize(cv::Vec3d(own.val) - cv::Vec3d::all((own[0] + own[1] + own[2]) / 3));
   cv::Mat3f sum = cv::Mat3f::zeros(small);
   for (const double width : {0.2, 0.07}) {
     const cv::Mat1f profile = cv::min(cv::max(2.1 * blurred(cover, width * scale) - 0.04, 0), 1);
-    sum += fitted(logColour - sum, profile, known, std::max(0.8, width * scale / 8));
+    const double smoothing = std::max(0.8, width * scale / 8);
+    sum += fitted(logColour - sum, profile, known, smoothing);
+    // Joints and grain are mostly grey, so the object's hue shows through them where its brightness does not.
+    cv::Mat3f tint;
+    cv::transform(logColour - sum, tint, hue * hue.t());
+    cv::Mat3f lent = fitted(tint, profile, known, smoothing);
+    for (cv::Vec3f& here : lent) here *= here.dot(hue) > 0 ? 0.7 : 0;
+    sum += lent;
   }
 
   resized(sum, area.size()).copyTo(halo(area));

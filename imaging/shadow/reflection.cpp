@@ -102,7 +102,7 @@ Reflection findReflection(const Photo& photo, const Figure& figure, const Settin
   const Ground ground = lookAtGround(photo, figure, setting, 0, view);
   const cv::Mat1b used = ground.bare & (ground.labels == 0) & ~spread(ground.object, 2) &
                          (resample(shade, shadeView, view, cv::BORDER_CONSTANT) < 0.2);
-  if (cv::countNonZero(used) < used.size().area() / 4) return {};
+  if (cv::countNonZero(used) < used.size().area() / 12) return {};
 
   // Only what is about the size of the object's parts counts: finer is pattern, and coarser is lighting.
   const double size = sizeOf(figure, home) * view.scale();

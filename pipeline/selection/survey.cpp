@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/convex.h"
 #include "pipeline/selection/interpret.h"
 
 namespace restage {
@@ -57,11 +58,7 @@ bool isFlatThing(const Reading& reading, const Prominence& prominence, int large
       reading.size() > largest)
     return false;
   const cv::Mat1b cells = reading.cells();
-  std::vector<cv::Point> hull;
-  cv::findNonZero(cells, hull);
-  cv::convexHull(std::vector(hull), hull);
-
-  return reading.size() > 0.85 * cv::contourArea(hull) && shareIn(cells, prominence.floor()) < 0.3 &&
+  return shareIn(convexHullOf(cells), cells) > 0.82 && shareIn(cells, prominence.floor()) < 0.3 &&
          shareIn(cells, prominence.promise() > 0) > 0.3;
 }
 

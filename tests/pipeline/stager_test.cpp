@@ -105,6 +105,15 @@ TEST(Stager, DepthDecidesWhatHidesWhatUntilTheOrderIsSet) {
   EXPECT_EQ(session.stage().pick(session.edit, pixel), 1);
 }
 
+TEST(Stager, ALargeThingRightBehindARemovedOneIsMadeWhole) {
+  const Ball small{0, 1.95, 0.16}, large{0, 2.6, 0.5, green.colour};
+  Session session({small, large});
+  session.edit.items[0].removed = true;
+  const cv::Mat4b picture = session.picture();
+  const Vec3 hidden = session.studio.centreOf(small) + session.studio.up * 0.6 * small.radius;
+  EXPECT_GT(session.levelAt(picture, hidden, 1), session.levelAt(picture, hidden, 0) + 20);
+}
+
 TEST(Stager, ACopyLeavesItsOriginal) {
   const Ball goal{0.6, 2.1};
   Session session({red});
