@@ -19,13 +19,13 @@ constexpr double zoomStep = std::numbers::sqrt2;
 Commands::Commands(QMainWindow& window, Document& document, Canvas& canvas, FileFlow& files, Toolbox& toolbox)
     : document_(document), canvas_(canvas) {
   QMenuBar& bar = *window.menuBar();
-  addFileMenu(*bar.addMenu(tr("File")), window, files);
-  addEditMenu(*bar.addMenu(tr("Edit")));
-  addObjectMenu(*bar.addMenu(tr("Object")), files);
-  addBoxMenu(*bar.addMenu(tr("Box")), toolbox);
-  addSceneMenu(*bar.addMenu(tr("Scene")), window, toolbox);
-  addToolMenu(*bar.addMenu(tr("Tools")), toolbox);
-  addViewMenu(*bar.addMenu(tr("View")));
+  addFileMenu(*bar.addMenu(tr("&File")), window, files);
+  addEditMenu(*bar.addMenu(tr("&Edit")));
+  addObjectMenu(*bar.addMenu(tr("&Object")), files);
+  addBoxMenu(*bar.addMenu(tr("&Box")), toolbox);
+  addSceneMenu(*bar.addMenu(tr("&Scene")), window, toolbox);
+  addToolMenu(*bar.addMenu(tr("&Tools")), toolbox);
+  addViewMenu(*bar.addMenu(tr("&View")));
   connect(&document, &Document::changed, this, &Commands::updateEnabled);
   updateEnabled();
 }

@@ -10,6 +10,7 @@ namespace {
 
 constexpr int leastContact = 8;          // in samples
 constexpr double clearlyInFront = 0.05;  // as a share of the depth
+constexpr double sideBySide = 0.08;      // likewise
 constexpr double reachPerStep = 4;
 constexpr double leastReach = 0.08;  // as a share of the contact's length
 
@@ -35,7 +36,7 @@ double stepBehind(const Figure& figure, const Figure& other, const View& view,
   const std::optional<Plane>& ground = figure.solid().support;
   if (!ground || !other.solid().support || other.solid().support->distance < 0.6 * ground->distance)
     return step;
-  return std::max(step, (1 - footDepth(figure, *ground) / footDepth(other, *ground)) / 2);
+  return std::max(step, 1 - sideBySide - footDepth(figure, *ground) / footDepth(other, *ground));
 }
 
 /// Clears from `room` the ground in front of `other`.
