@@ -67,7 +67,7 @@ void Perception::measure() {
       [photo = photo_, selector = selector_](const Job& job) {
         std::string missing;
         auto space = analyse(photo, missing, job);
-        // The first click of all takes twice as long as any other.
+        // The first click in a space works out what stands out in it.
         if (selector) selector->outline({{space->camera.centre}}, space.get());
         return std::pair(std::move(space), QString::fromStdString(missing));
       },

@@ -18,6 +18,16 @@ void Shapes::update(const std::vector<Object>& objects, const std::vector<Object
                     const std::shared_ptr<const Space>& space) {
   for (const Object& object : objects) touch(object);
   while (entries_.size() > objects.size() + spareShapes) entries_.pop_back();
+  if (const auto& selector = perception_.selector();
+      selector && objects.empty() && !std::exchange(rehearsed_, true)) {
+    // A thread's first run of the network takes twice as long as any other.
+    outlining_.lane.start(
+        {}, [selector](const Job&) { return selector->outline({.inside = {cv::Point2d()}}, nullptr); },
+        [this](const cv::Mat1b&) { Q_EMIT changed(); },
+        [this](const QString& cause) { Q_EMIT failed(cause); });
+    outlining_.marking = nullptr;
+    return;
+  }
   advance(outlining_, objects, Shape::State::waiting,
           [](const ShapeRequest& request, const Job&) { return outlined(request); });
   advance(matting_, inUse, Shape::State::outlined, matted);

@@ -60,6 +60,7 @@ class Shapes : public QObject {
   Worker outlining_{Lane(this), nullptr};
   Worker matting_{Lane(this), nullptr};
   Lane fitting_{this};
+  bool rehearsed_ = false;
 };
 
 }  // namespace restage

@@ -109,7 +109,8 @@ cv::Mat1f CastShadow::modelled(const Surface& surface, const View& view) const {
     points(y, x) = cv::Vec3d(point.x(), point.y(), point.z());
   });
   // In a small picture a few directions do not show as steps.
-  const int directions = std::clamp(cvRound(across * view.scale() / 5), 24, 160);
+  const int fewest = 40 / std::max<int>(2, shadow_.lighting.lights.size());
+  const int directions = std::clamp(cvRound(across * view.scale() / 6), fewest, 160);
   cv::Mat1f density = renderDensity(proxy, shadow_.lighting, points, {}, directions);
   const double margin = 0.08 * std::min(reach_.width, reach_.height);
   forEachSample(grid.size, [&](int y, int x) {
