@@ -91,9 +91,16 @@ double likeness(const Photo& before, const cv::Point& from, const Photo& after, 
     return photo.srgb(area, area.size());
   };
   const int radius = before.size().width / 40;
-  cv::Mat1f scores;
-  cv::matchTemplate(cut(after, near, 4 * radius), cut(before, from, radius), scores, cv::TM_CCOEFF_NORMED);
-  return *std::max_element(scores.begin(), scores.end());
+  const cv::Mat3b seen = cut(before, from, radius), searched = cut(after, near, 4 * radius);
+  double best = -1;
+  // Perspective widens what moves towards the side of the frame.
+  for (const double widening : {1.0, 1.15, 1.3}) {
+    cv::Mat1f scores;
+    cv::matchTemplate(searched, resized(seen, {cvRound(seen.cols * widening), seen.rows}), scores,
+                      cv::TM_CCOEFF_NORMED);
+    best = std::max<double>(best, *std::max_element(scores.begin(), scores.end()));
+  }
+  return best;
 }
 
 TEST(MainJob, ARealMouseClicksAnObjectDragsItAndExports) {
