@@ -1,5 +1,6 @@
 #include "app/checks.h"
 
+#include <QRegularExpression>
 #include <format>
 
 #include "app/signals.h"
@@ -29,6 +30,21 @@ void checkPrompt(const Prompt& prompt, const cv::Size& size) {
   if (prompt.rect && prompt.rect->empty()) throw Error("The rectangle is empty");
   if (prompt.rect && (*prompt.rect & edgesOf(size)).empty())
     throw Error("The rectangle lies " + outside(size));
+}
+
+void checkDumpFolder(const std::filesystem::path& folder, const Paths& kept) {
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  if (fs::exists(folder, absent) && !fs::is_directory(folder, absent))
+    throw Error(inQuotes(folder) + " is not a folder");
+  checkOutput(fs::exists(folder, absent) ? folder / "raw.png" : (folder / "").parent_path(), kept);
+  const QRegularExpression dumped(
+      R"(^(run-\d+-)?(stream-\d+\.png|raw\.png|prompt\.txt|first-step\.safetensors)$)");
+  for (const fs::path& path : kept) {
+    const fs::path name = fs::weakly_canonical(path, absent).filename();
+    if (dumped.match(QString::fromStdString(name)).hasMatch() && sameFile(path, folder / name))
+      throw Error("The dump would replace " + inQuotes(path));
+  }
 }
 
 Mask selected(const Selector& selector, const Prompt& prompt, const Space& space, const Job& job) {

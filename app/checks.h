@@ -12,6 +12,9 @@ using Paths = std::vector<std::filesystem::path>;
 void checkPoint(const cv::Point2d& point, const cv::Size& size);
 void checkPrompt(const Prompt& prompt, const cv::Size& size);
 
+/// Throws Error unless `folder` exists or can be made, and a dump there would replace none of `kept`.
+void checkDumpFolder(const std::filesystem::path& folder, const Paths& kept);
+
 /// Throws Error where there is no object.
 Mask selected(const Selector& selector, const Prompt& prompt, const Space& space, const Job& job);
 

@@ -1,90 +1,9 @@
 #include "app/command_line.h"
 
-#include <CLI/CLI.hpp>
-#include <charconv>
-#include <format>
-#include <ranges>
-
-#include "core/files.h"
+#include "app/options.h"
 
 namespace restage {
 namespace {
-
-using Numbers = std::vector<double>;
-
-/// The value of an option: finite numbers between commas, as many as `form` shows.
-struct NumberFormat {
-  std::string form;
-  double least = -1e6;
-  double most = 1e6;
-};
-
-std::optional<double> numberIn(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end() || !std::isfinite(number)) return {};
-  return number;
-}
-
-Numbers parseNumbers(const std::string& option, const std::string& text, const NumberFormat& format) {
-  const auto count = std::ranges::count(format.form, ',') + 1;
-  const auto refusal = [&](const std::string& kind) {
-    const std::string amount = count == 1 ? "a number" : std::format("{} numbers", count);
-    return UsageError(
-        std::format("{} takes {}, {}{}, not {}", option, format.form, amount, kind, inQuotes(text)));
-  };
-  Numbers numbers;
-  for (const auto part : std::views::split(text, ',')) {
-    const std::optional<double> number = numberIn({part.begin(), part.end()});
-    if (!number) throw refusal(count == 1 ? " that is finite" : " that are finite");
-    if (*number < format.least || *number > format.most) {
-      throw refusal(std::format(" from {:.7g} to {:.7g}", format.least, format.most));
-    }
-    numbers.push_back(*number);
-  }
-  if (std::ssize(numbers) != count) throw refusal("");
-  return numbers;
-}
-
-CLI::Option* addNumbers(CLI::App& verb, const std::string& name, const NumberFormat& format,
-                        const std::string& help, const std::function<void(const Numbers&)>& take) {
-  const auto takeEach = [=](const CLI::results_t& texts) {
-    for (const std::string& text : texts) take(parseNumbers(name, text, format));
-    return true;
-  };
-  return verb.add_option(name, takeEach, help)->type_name(format.form);
-}
-
-template <class Number>
-CLI::Option* addNumber(CLI::App& verb, const std::string& name, const NumberFormat& format,
-                       const std::string& help, Number& number) {
-  return addNumbers(verb, name, format, help, [&number](const Numbers& n) { number = n[0]; });
-}
-
-CLI::Option* addPixel(CLI::App& verb, const std::string& name, const std::string& form,
-                      const std::string& help, cv::Point2d& pixel) {
-  return addNumbers(verb, name, {form}, help, [&pixel](const Numbers& n) { pixel = {n[0], n[1]}; });
-}
-
-/// Paths are taken as typed; CLI11's own conversions would split "[a,b]" and read "{}" as nothing.
-CLI::Option* addPaths(CLI::App& verb, const std::string& name, const std::string& help,
-                      const std::function<void(const std::string&)>& take) {
-  const auto takeEach = [=](const CLI::results_t& texts) {
-    for (const std::string& text : texts) {
-      if (text.empty()) throw UsageError(name + " is given an empty file name");
-      take(text);
-    }
-    return true;
-  };
-  return verb.add_option(name, takeEach, help)->type_name(name.starts_with('-') ? "FILE" : "");
-}
-
-template <class Path>
-CLI::Option* addPath(CLI::App& verb, const std::string& name, Path& path, const std::string& help) {
-  return addPaths(verb, name, help, [&path](const std::string& text) { path = text; });
-}
 
 void addPrompt(CLI::App& verb, Prompt& prompt) {
   addNumbers(verb, "--point", {"X,Y"}, "A pixel on the object; may be repeated", [&](const Numbers& n) {
@@ -96,6 +15,41 @@ void addPrompt(CLI::App& verb, Prompt& prompt) {
   addNumbers(verb, "--rect", {"X0,Y0,X1,Y1"}, "A rectangle round the object", [&](const Numbers& n) {
     prompt.rect = cv::Rect2d(cv::Point2d(n[0], n[1]), cv::Point2d(n[2], n[3]));
   });
+}
+
+void addEngineOptions(CLI::App& verb, EditVerb& edit) {
+  using enum inference::Precision;
+  EngineSettings& settings = edit.settings;
+  std::string names = "auto (the default), draft";
+  for (const Engine& engine : engines()) names += ", " + engine.name;
+  verb.option_defaults()->group("Engines");
+  verb.add_option("--engine", settings.engine, names)->type_name("NAME");
+  addChoice<std::string>(verb, "--device", {{"auto", "auto"}, {"cpu", "cpu"}, {"cuda", "cuda"}},
+                         "Where the networks run", edit.device);
+  addWhole(verb, "--seed", uint64_t{0}, std::numeric_limits<uint64_t>::max(),
+           "Of the noise; the draft has none", settings.seed);
+  addWhole(verb, "--steps", 1, 1000, "Of denoising", settings.steps);
+  addWhole(verb, "--warp-steps", 0, 1000, "How many of them RoPEMover's warp lasts", settings.warpSteps);
+  addNumber(verb, "--guidance", {"G", 0, 50}, "How closely the prompt is followed", settings.guidance);
+  verb.add_option(
+          "--prompt",
+          [&settings](const CLI::results_t& texts) {
+            settings.prompt = texts.back();
+            return true;
+          },
+          "In place of the one written from the edit")
+      ->type_name("TEXT");
+  addPath(verb, "--weights", settings.weights, "A checkpoint in diffusers' layout")->type_name("FOLDER");
+  addPath(verb, "--lora", settings.lora, "An adapter, in place of the authors'");
+  addChoice(verb, "--conditioning", conditioningNames(), "In place of the adapter's or the engine's own",
+            settings.conditioning);
+  addChoice<inference::Precision>(verb, "--precision",
+                                  {{"auto", automatic}, {"fp32", fp32}, {"bf16", bf16}, {"int8", int8}},
+                                  "Of the engine's products", settings.precision);
+  verb.add_flag("--as-published", settings.asPublished,
+                "The authors' settings, on the whole frame at 512 by 512");
+  addPath(verb, "--dump", edit.dump, "Where to write what the engine saw and drew")->type_name("FOLDER");
+  verb.option_defaults()->group("OPTIONS");
 }
 
 bool namesAnObject(const Prompt& prompt) {
@@ -111,6 +65,8 @@ class Grammar {
     addMove();
     addObjectEdit(EditVerb::Action::remove, "remove", "Take an object and its shadow away");
     addAdd();
+    addObjectEdit(EditVerb::Action::blend, "blend",
+                  "Give an object that is already pasted in its light and shadow");
     addOrbit();
     addModels();
     app_.add_subcommand("doctor", "Show the device, the depth model in use and the models' state")
@@ -149,14 +105,13 @@ class Grammar {
     addPath(verb, "-o,--output", edit_.output, "The edited photo: .jpg, .png, .tif, .webp or .avif")
         ->required();
     addPath(verb, "--region-out", edit_.regionOutput, "A mask of the pixels that may have changed");
-    verb.add_option("--engine", edit_.engine, "auto (the default) or draft")->type_name("NAME");
-    addNumbers(verb, "--seed", {"N", 0, 0x1p64}, "Has no effect on the draft, which is deterministic",
-               [](const Numbers&) {});
+    addEngineOptions(verb, edit_);
     verb.callback([this, action, name] {
-      const bool needsObject = action == EditVerb::Action::move || action == EditVerb::Action::remove;
+      const bool needsObject = action != EditVerb::Action::add && action != EditVerb::Action::orbit;
       if (needsObject && !edit_.mask && !namesAnObject(edit_.prompt))
         throw UsageError(name + " needs --mask, --point or --rect");
       edit_.action = action;
+      edit_.settings.dumps = edit_.dump.has_value();
       chosen_ = edit_;
     });
     return verb;
@@ -213,7 +168,9 @@ class Grammar {
       return verb.add_subcommand(name, help)->callback([this, action] { models_.action = action; });
     };
     addAction(list, "list", "Show each model and whether it is installed");
-    addAction(get, "get", "Download or repair models")->add_option("NAME", models_.names)->required();
+    CLI::App& getting = *addAction(get, "get", "Download or repair models");
+    getting.add_option("NAME", models_.names)->required();
+    getting.add_flag("--accept-terms", models_.acceptsTerms, "Accept the terms that it shows without this");
     addAction(verify, "verify", "Check the installed models' hashes")->add_option("NAME", models_.names);
     addAction(remove, "delete", "Delete models' files")->add_option("NAME", models_.names)->required();
   }

@@ -7,9 +7,8 @@
 #include "imaging/mask_file.h"
 #include "imaging/matte.h"
 #include "pipeline/analysis.h"
-#include "pipeline/engine.h"
+#include "pipeline/denoiser.h"
 #include "pipeline/stager.h"
-#include "pipeline/staging/masks.h"
 
 namespace restage {
 namespace {
@@ -28,6 +27,9 @@ class Editing {
     if (verb.action == Action::orbit) checkPoint(verb.camera.around, photo_.size());
     checkOutputs();
     if (verb.object) asset_ = readAsset(*verb.object, notices_.emplace_back(), job);
+    chooseDevice(verb.device);
+    engine_ = chooseEngine(verb.settings, demand());
+    if (engine_) denoiser_.load(*engine_, verb.settings, job);
   }
 
   void finish() {
@@ -39,7 +41,10 @@ class Editing {
       for (const Retouch& retouch : retouches) region(retouch.patch.bounds()).setTo(255, retouch.region);
       outputs.push_back(encodeMask(*verb_.regionOutput, region, photo_.size()));
     }
+    addDump(outputs);
     write(outputs);
+    if (verb_.settings.engine == "auto")
+      notices_.push_back("Rendered with the " + (engine_ ? engine_->name : "draft") + " engine");
     // Notices come after the files are written, so that a verb that fails says one line only.
     for (const std::string& notice : notices_) {
       if (!notice.empty()) say(notice);
@@ -47,17 +52,39 @@ class Editing {
   }
 
  private:
-  void checkOutputs() const {
-    Paths inputs{verb_.photo};
-    for (const auto& path : {verb_.mask, verb_.targetMask, verb_.object}) {
-      if (path) inputs.push_back(*path);
+  Paths inputs() const {
+    Paths paths{verb_.photo};
+    for (const auto& path : {verb_.mask, verb_.targetMask, verb_.object, verb_.settings.lora}) {
+      if (path) paths.push_back(*path);
     }
+    return paths;
+  }
+
+  void checkOutputs() const {
     withSignalsDeferred([&](const Job&) {
-      photo_.checkExport(verb_.output, inputs);
-      if (verb_.regionOutput) checkMaskOutput(*verb_.regionOutput, inputs);
+      photo_.checkExport(verb_.output, inputs());
+      if (verb_.regionOutput) checkMaskOutput(*verb_.regionOutput, inputs());
+      if (verb_.dump) checkDumpFolder(*verb_.dump, filesInUse());
     });
     if (verb_.regionOutput && sameFile(verb_.output, *verb_.regionOutput))
       throw Error("The output and --region-out are the same file, " + inQuotes(verb_.output));
+  }
+
+  Paths filesInUse() const {
+    Paths paths = inputs();
+    paths.insert(paths.end(), {verb_.output, verb_.regionOutput.value_or(verb_.output)});
+    return paths;
+  }
+
+  void addDump(std::vector<Output>& outputs) {
+    if (!dump_.empty()) std::filesystem::create_directory(*verb_.dump);
+    for (Output& file : dump_) outputs.push_back({*verb_.dump / file.path, std::move(file.bytes)});
+  }
+
+  Demand demand() const {
+    if (verb_.action == Action::orbit) return Demand::turning;
+    if (verb_.action != Action::move) return Demand::mending;
+    return verb_.pose.reshapes() ? Demand::turning : Demand::sliding;
   }
 
   bool changesNothing() const {
@@ -84,8 +111,9 @@ class Editing {
     if (asset_) return added(*space_, asset_, verb_.at);
     Mask matte =
         verb_.mask ? matteFromMask(photo_, mask_, job_) : selected(*selector_, verb_.prompt, *space_, job_);
-    return {.matte = std::make_shared<Mask>(matte.empty() ? mask_ : matte),
-            .removed = verb_.action == Action::remove};
+    if (matte.empty()) matte = mask_;
+    if (verb_.action == Action::blend) return pastedIn(photo_, matte, job_);
+    return {.matte = std::make_shared<Mask>(matte), .removed = verb_.action == Action::remove};
   }
 
   Pose poseOf(const Item& item) {
@@ -102,9 +130,15 @@ class Editing {
     Edit edit{.camera = verb_.camera};
     if (verb_.action != Action::orbit) {
       Item& item = edit.items.emplace_back(object());
-      if (!item.removed) item.pose = poseOf(item);
+      if (!item.removed && verb_.action != Action::blend) item.pose = poseOf(item);
     }
-    return Stager(photo_, space_, selector_).prepare(edit, Quality::full, job_).retouches(edit, job_);
+    const Stage stage = Stager(photo_, space_, std::move(selector_)).prepare(edit, Quality::full, job_);
+    if (engine_) {
+      Rendering rendering = denoiser_.render(*engine_, verb_.settings, stage, *space_, edit, job_);
+      edit.finishes = std::move(rendering.finishes);
+      dump_ = std::move(rendering.dump);
+    }
+    return stage.retouches(edit, job_);
   }
 
   const EditVerb& verb_;
@@ -115,15 +149,16 @@ class Editing {
   std::shared_ptr<const Asset> asset_;
   std::shared_ptr<const Space> space_;
   std::shared_ptr<const Selector> selector_;
+  const Engine* engine_ = nullptr;
+  Denoiser denoiser_;
+  std::vector<Output> dump_;
   std::vector<std::string> notices_;
 };
 
 }  // namespace
 
 void run(const EditVerb& verb, const Job& job) {
-  const std::string engine = chooseEngine(verb.engine);
   Editing(verb, job).finish();
-  if (engine != verb.engine) say("Rendered with the " + engine + " engine");
 }
 
 }  // namespace restage

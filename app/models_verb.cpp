@@ -10,7 +10,8 @@ namespace {
 std::vector<Model> modelsOf(const ModelsVerb& verb) {
   if (verb.names.empty()) return {knownModels().begin(), knownModels().end()};
   std::vector<Model> models;
-  std::ranges::transform(verb.names, std::back_inserter(models), modelNamed);
+  for (const std::string& name : verb.names)
+    std::ranges::copy(withAdapter(modelNamed(name)), std::back_inserter(models));
   return models;
 }
 
@@ -19,7 +20,7 @@ const char* nameOf(ModelState state) {
 }
 
 void list(const ModelStore& store, const Model& model) {
-  print(std::format("{:5} {:10} {:10} {:5} MB  {:11} {}{}\n", model.name, nameOf(store.state(model)),
+  print(std::format("{:9} {:10} {:10} {:5} MB  {:14} {}{}\n", model.name, nameOf(store.state(model)),
                     model.purpose, (model.bytes() + 500'000) / 1'000'000, model.licence, model.repository,
                     model.untried ? " (untried)" : ""));
 }
@@ -46,6 +47,10 @@ void run(const ModelsVerb& verb, const Job& job) {
   const ModelStore store;
   const std::vector<Model> models = modelsOf(verb);
   if (verb.action == Action::verify) return verify(store, models, !verb.names.empty(), job);
+  if (verb.action == Action::get) {
+    for (const Model& model : models) verb.acceptsTerms ? store.accept(model) : store.requireAccepted(model);
+    store.checkRoom(models);
+  }
   for (const Model& model : models) {
     if (verb.action == Action::get) store.get(model, job);
     if (verb.action == Action::remove) store.remove(model, job);

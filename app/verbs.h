@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "pipeline/engine.h"
 #include "pipeline/selector.h"
 #include "scene/edit.h"
 
@@ -22,9 +23,9 @@ struct AnalyzeVerb {
   std::optional<std::filesystem::path> depthOutput;
 };
 
-/// `move`, `remove`, `add` and `orbit`.
+/// `move`, `remove`, `add`, `blend` and `orbit`.
 struct EditVerb {
-  enum class Action { move, remove, add, orbit };
+  enum class Action { move, remove, add, blend, orbit };
 
   Action action = Action::move;
   std::filesystem::path photo, output;
@@ -34,7 +35,9 @@ struct EditVerb {
   Pose pose;
   std::optional<double> size, depth;  ///< In place of what perspective would give.
   CameraMove camera;
-  std::string engine = "auto";
+  EngineSettings settings;
+  std::optional<std::filesystem::path> dump;
+  std::string device = "auto";
 };
 
 struct ModelsVerb {
@@ -42,6 +45,7 @@ struct ModelsVerb {
 
   Action action = Action::list;
   std::vector<std::string> names;
+  bool acceptsTerms = false;
 };
 
 struct DoctorVerb {};

@@ -103,6 +103,11 @@ std::string inQuotes(const fs::path& path) {
   return '"' + oneLine(path.native()) + '"';
 }
 
+std::string inBytes(int64_t bytes) {
+  const double megabytes = static_cast<double>(bytes) / 1e6;
+  return megabytes < 999.5 ? std::format("{:.0f} MB", megabytes) : std::format("{:.1f} GB", megabytes / 1000);
+}
+
 Bytes readFile(const fs::path& path, const Job& job) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);

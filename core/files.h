@@ -17,6 +17,9 @@ std::string inQuotes(const std::filesystem::path& path);
 /// `text` with control characters escaped.
 std::string oneLine(std::string_view text);
 
+/// A size in MB or GB, for a message.
+std::string inBytes(int64_t bytes);
+
 /// Throws Error unless `path` is a readable file of at most 4 GB.
 Bytes readFile(const std::filesystem::path& path, const Job& job = {});
 

@@ -34,6 +34,11 @@ Mask trimmed(const Mask& mask) {
   return {mask.origin + used.tl(), mask.pixels(used).clone()};
 }
 
+bool same(const Mask& mask, const Mask& other) {
+  return mask.bounds() == other.bounds() &&
+         (mask.empty() || cv::norm(mask.pixels, other.pixels, cv::NORM_INF) == 0);
+}
+
 cv::Mat1b coverageAt(const Mask& mask, const cv::Size& frame, const cv::Size& size) {
   return resized(mask.cut(frameOf(frame)), size);
 }

@@ -57,6 +57,8 @@ cv::Mat resized(const cv::Mat& image, const cv::Size& size);
 /// A copy of `mask` cut down to its non-zero pixels; empty if there are none.
 Mask trimmed(const Mask& mask);
 
+bool same(const Mask& mask, const Mask& other);
+
 /// The coverage of `mask`, whose picture has the size `frame`, in that picture resized to `size`.
 cv::Mat1b coverageAt(const Mask& mask, const cv::Size& frame, const cv::Size& size);
 

@@ -86,7 +86,7 @@ void Composition::rebox(const std::optional<PinnedBox>& box) {
 }
 
 Composition Composition::work() const {
-  Composition result{objects, regionStrokes, {}, camera.still() ? CameraMove() : camera, correction};
+  Composition result{objects, regionStrokes, {}, camera.still() ? CameraMove() : camera, correction, applied};
   result.forget(&Object::casual);
   return result;
 }

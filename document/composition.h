@@ -49,11 +49,22 @@ struct Object {
 /// What undo restores: only what the artist did, never what was computed from it. So a gesture counts at
 /// once, and a result that comes late has nothing here to overwrite.
 struct Composition {
+  /// The variations that the artist has taken, and the correction that they were drawn under.
+  struct Applied {
+    Finishes finishes;
+    Correction correction;
+
+    bool operator==(const Applied&) const = default;
+  };
+
   std::vector<Object> objects;
   std::vector<Stroke> regionStrokes;
   std::vector<int> selection;  ///< Ids; the last is the current object.
   CameraMove camera;
   Correction correction;
+  Applied applied;
+
+  Finishes finishes() const { return applied.correction == correction ? applied.finishes : Finishes(); }
 
   const Object* find(int id) const;
   Object* find(int id);

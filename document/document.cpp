@@ -29,6 +29,8 @@ class Document::Step : public QUndoCommand {
 Document::Document() {
   connect(&opening_, &Lane::progressed, this, &Document::progressed);
   connect(&errands_, &Errands::progressed, this, &Document::progressed);
+  connect(&variations_, &Variations::progressed, this, &Document::progressed);
+  connect(&variations_, &Variations::changed, this, &Document::refresh);
   connect(&errands_, &Errands::failed, this, &Document::failed);
 }
 
@@ -136,6 +138,9 @@ void Document::cancel() {
   if (opening()) {
     opening_.cancel();
     refresh();
+  } else if (variations_.rendering() || !otherProgress()) {
+    waiting_.clear();
+    variations_.cancel();
   } else if (workshop_) {
     const bool exporting = workshop_->exporting();
     waiting_.clear();
@@ -151,6 +156,10 @@ void Document::resume() {
 
 std::optional<Progress> Document::progress() const {
   if (opening()) return opening_.progress();
+  return variations_.rendering() || !otherProgress() ? variations_.progress() : otherProgress();
+}
+
+std::optional<Progress> Document::otherProgress() const {
   return errands_.progress() || !workshop_ ? errands_.progress() : workshop_->progress();
 }
 

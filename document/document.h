@@ -5,6 +5,7 @@
 #include "document/errands.h"
 #include "document/preview.h"
 #include "document/source.h"
+#include "document/variations.h"
 #include "document/workshop.h"
 
 namespace restage {
@@ -50,6 +51,9 @@ class Document : public QObject {
   /// Whether the camera is about to move, so that the first orbit need not wait.
   void expectOrbit(bool expected);
 
+  Variations& variations() { return variations_; }
+  const Variations& variations() const { return variations_; }
+
   /// They end when another photo is opened.
   Errands& errands() { return errands_; }
   /// Calls `proceed` once the models have done what they can and no gesture is on trial. A cancel or another
@@ -61,7 +65,7 @@ class Document : public QObject {
   void exportTo(const std::filesystem::path& path);
   bool hasUnexportedEdits() const;
 
-  /// Stops the opening of a photo or, if there is none, all other work.
+  /// Stops the opening of a photo or, if there is none, a render, or else all other work.
   void cancel();
   void resume();
   /// Nothing when no job runs.
@@ -85,6 +89,7 @@ class Document : public QObject {
   void adopt(const Source& source, std::unique_ptr<Workshop> workshop);
   void swap(Composition& other);
   void refresh();
+  std::optional<Progress> otherProgress() const;
   void proceedAtLeisure();
 
   Source source_;
@@ -99,6 +104,7 @@ class Document : public QObject {
   QUndoStack history_;
   Lane opening_;
   Errands errands_;
+  Variations variations_{*this};
 };
 
 }  // namespace restage

@@ -14,7 +14,8 @@ constexpr double nearestDepth = 1e-4;
 Eye::Eye(const Camera& camera, const Eigen::Isometry3d& viewFromPhoto)
     : camera_(camera), rotation_(viewFromPhoto.linear()), position_(viewFromPhoto.inverse().translation()) {}
 
-Eye::Eye(const Space& space, const CameraMove& move) : Eye(space.camera, viewFromPhoto(space, move)) {}
+Eye::Eye(const Space& space, const CameraMove& move)
+    : Eye(space.camera, restage::viewFromPhoto(space, move)) {}
 
 std::optional<cv::Point2d> Eye::project(const Vec3& point) const {
   const Vec3 seen = toView(point);

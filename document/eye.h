@@ -31,6 +31,10 @@ class Eye {
   /// The pixel of the photo whose surface is seen at `pixel`.
   cv::Point2d photoPixel(const Space& space, const cv::Point2d& pixel) const;
 
+  Eigen::Isometry3d viewFromPhoto() const {
+    Eigen::Isometry3d view(rotation_);
+    return view.translate(-position_);
+  }
   Vec3 toView(const Vec3& point) const { return rotation_ * (point - position_); }
   Plane toView(const Plane& plane) const { return {rotation_ * plane.normal, plane.heightOf(position_)}; }
   Box toView(const Box& box) const { return {toView(box.center), box.size, rotation_ * box.axes}; }

@@ -15,15 +15,16 @@ std::vector<NamedBox> posedBoxes(const Document& document) {
   return boxes;
 }
 
-/// The lowest of what the objects stand on, or else the floor.
-std::optional<Plane> lowestGround(const Document& document) {
-  std::optional<Plane> lowest;
+std::vector<StagedBox> stagedBoxes(const Document& document) {
+  std::vector<StagedBox> boxes;
   for (const Object& object : document.shown().objects) {
     const Solid* solid = document.preview().solid(object.id);
-    if (solid && solid->support && (!lowest || solid->support->distance > lowest->distance))
-      lowest = solid->support;
+    if (!solid) continue;
+    StagedBox& box = boxes.emplace_back(std::nullopt, document.preview().box(object.id), solid->support);
+    if (!object.copy) box.from = facing(solid->box, object.front);
+    if (box.to) box.to = facing(*box.to, object.front);
   }
-  return lowest ? lowest : document.preview().space()->floor;
+  return boxes;
 }
 
 /// Writes what `encode` gives for `paths`, none of which may be the open photo.
@@ -46,28 +47,8 @@ void write(Document& document, const std::vector<std::filesystem::path>& paths, 
 }  // namespace
 
 std::array<Layout, 2> layoutsOf(const Document& document) {
-  const Space& space = *document.preview().space();
-  Layout source{space.camera}, target{space.camera};
-  for (const Object& object : document.shown().objects) {
-    const Solid* solid = document.preview().solid(object.id);
-    if (solid && !object.copy) source.boxes.push_back(facing(solid->box, object.front));
-  }
-  const Eye& eye = document.preview().pictureEye();
-  std::vector<Box> all = source.boxes;
-  for (const NamedBox& posed : posedBoxes(document)) {
-    all.push_back(posed.box);
-    target.boxes.push_back(eye.toView(posed.box));
-  }
-  if (const std::optional<Plane> ground = lowestGround(document)) {
-    const Checkerboard board = checkerboardUnder(space.camera, *ground, all);
-    const auto turned = [&](const Vec3& direction) -> Vec3 {
-      return eye.toView(Vec3(eye.position() + direction));
-    };
-    source.board = board;
-    target.board = {eye.toView(board.centre), turned(board.right), turned(board.nearer), board.side,
-                    board.tiles};
-  }
-  return {source, target};
+  const Preview& preview = document.preview();
+  return layoutsOf(*preview.space(), stagedBoxes(document), preview.pictureEye().viewFromPhoto());
 }
 
 std::array<std::filesystem::path, 2> layoutPaths(const std::filesystem::path& path) {
@@ -92,7 +73,7 @@ void exportScene(Document& document, const std::filesystem::path& path) {
   const Eye& eye = document.preview().pictureEye();
   std::vector<NamedBox> boxes = posedBoxes(document);
   for (NamedBox& named : boxes) named.box = eye.toView(named.box);
-  std::optional<Plane> floor = lowestGround(document);
+  std::optional<Plane> floor = groundOf(*document.preview().space(), stagedBoxes(document));
   if (floor) floor = eye.toView(*floor);
   write(document, {path}, [path, camera = eye.camera(), floor, boxes](const Job&) {
     return std::vector{encodeScene(path, camera, floor, boxes)};

@@ -6,15 +6,6 @@
 /// The scene without its pixels, for other programs. An export is an errand, and ends in `told` or `failed`.
 namespace restage {
 
-/// A floor and boxes, in the frame of the camera that sees them.
-struct Layout {
-  Camera camera;
-  std::optional<Checkerboard> board;
-  std::vector<Box> boxes;
-
-  cv::Mat3b draw(const cv::Size& size) const { return drawLayout(camera.resizedTo(size), board, boxes); }
-};
-
 /// As the photo has it, and as the edit that is shown does.
 std::array<Layout, 2> layoutsOf(const Document& document);
 

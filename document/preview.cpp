@@ -53,6 +53,7 @@ Preview::Preview(const Composition& composition, const Workshop& workshop,
   if (edit_.items.empty() && edit_.camera.still()) return;
   stage_ = newest->stage;
   edit_.regionStrokes = newest->edit.regionStrokes;
+  edit_.finishes = composition.finishes();
 }
 
 const Solid* Preview::solid(int id) const {

@@ -147,7 +147,9 @@ void Workshop::advanceExport() {
     }
     wanted.forget([&](const Object& other) { return other.id == object.id; });
   }
-  staging_.save(shapes_.editOf(wanted, *working_.space), working_.space, export_->path);
+  Edit edit = shapes_.editOf(wanted, *working_.space);
+  edit.finishes = wanted.finishes();
+  staging_.save(edit, working_.space, export_->path);
 }
 
 void Workshop::abandonExport(const QString& cause) {

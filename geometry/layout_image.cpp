@@ -123,7 +123,7 @@ std::vector<Tile> tilesOf(const Checkerboard& board) {
   std::vector<Tile> tiles;
   for (int near = 0, far = 0; near < bands * board.tiles; near = far) {
     const int row = near / bands, band = near / board.tiles;
-    far = std::min((row + 1) * bands, (band + 1) * board.tiles);
+    far = std::min(near + bands, (band + 1) * board.tiles);
     for (int column = 0; column < board.tiles; ++column)
       tiles.push_back({{at(column, near), at(column + 1, near), at(column + 1, far), at(column, far)},
                        cv::Vec3b(tileColours[band][(row + column) % 2])});
@@ -141,6 +141,32 @@ cv::Mat3b drawLayout(const Camera& camera, const std::optional<Checkerboard>& bo
   std::ranges::stable_sort(sorted, std::greater{}, [](const Box& box) { return box.center.norm(); });
   for (const Box& box : sorted) drawBox(picture, camera, box);
   return picture;
+}
+
+std::optional<Plane> groundOf(const Space& space, std::span<const StagedBox> boxes) {
+  std::optional<Plane> lowest;
+  for (const StagedBox& box : boxes) {
+    if (box.support && (!lowest || box.support->distance > lowest->distance)) lowest = box.support;
+  }
+  return lowest ? lowest : space.floor;
+}
+
+std::array<Layout, 2> layoutsOf(const Space& space, std::span<const StagedBox> boxes,
+                                const Eigen::Isometry3d& viewFromPhoto) {
+  Layout source{space.camera}, target{space.camera};
+  const Eigen::Matrix3d turn = viewFromPhoto.linear();
+  std::vector<Box> all;
+  for (const auto& [from, to, support] : boxes) {
+    if (from) source.boxes.push_back(all.emplace_back(*from));
+    if (to) target.boxes.push_back({viewFromPhoto * all.emplace_back(*to).center, to->size, turn * to->axes});
+  }
+  if (const std::optional<Plane> ground = groundOf(space, boxes)) {
+    const Checkerboard board = checkerboardUnder(space.camera, *ground, all);
+    source.board = board;
+    target.board = {viewFromPhoto * board.centre, turn * board.right, turn * board.nearer, board.side,
+                    board.tiles};
+  }
+  return {source, target};
 }
 
 }  // namespace restage

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <Eigen/Geometry>
 #include <array>
 #include <span>
 
@@ -48,13 +49,35 @@ struct Tile {
   cv::Vec3b colour;
 };
 
-/// All tiles in their published colours. One that lies in two of the three bands of depth comes as two
-/// pieces.
+/// All tiles in their published colours. Each of the three bands of depth starts its rows afresh, and cuts
+/// its last one short.
 std::vector<Tile> tilesOf(const Checkerboard& board);
 
 /// The layout in sRGB at the size of `camera`, in whose frame `board` and `boxes` are; see Camera::resizedTo.
 /// Each box's front is along its depth axis; see facing(). Whatever is behind the camera is clipped.
 cv::Mat3b drawLayout(const Camera& camera, const std::optional<Checkerboard>& board,
                      std::span<const Box> boxes);
+
+/// A floor and boxes, in the frame of the camera that sees them.
+struct Layout {
+  Camera camera;
+  std::optional<Checkerboard> board;
+  std::vector<Box> boxes;
+
+  cv::Mat3b draw(const cv::Size& size) const { return drawLayout(camera.resizedTo(size), board, boxes); }
+};
+
+/// An object's box before and after an edit, in the frame of the photo's camera.
+struct StagedBox {
+  std::optional<Box> from, to;
+  std::optional<Plane> support;
+};
+
+/// The lowest of what the objects stand on, or else the floor.
+std::optional<Plane> groundOf(const Space& space, std::span<const StagedBox> boxes);
+
+/// The source and the target, on one floor.
+std::array<Layout, 2> layoutsOf(const Space& space, std::span<const StagedBox> boxes,
+                                const Eigen::Isometry3d& viewFromPhoto);
 
 }  // namespace restage

@@ -4,6 +4,7 @@
 
 #include "imaging/draft/sampling.h"
 #include "imaging/insert/model_look.h"
+#include "imaging/matte.h"
 
 namespace restage {
 namespace {
@@ -116,6 +117,14 @@ Item added(const Space& space, const std::shared_ptr<const Asset>& asset, const 
   const auto insert = std::make_shared<Insert>(asset, at, zoomFor(space, *asset, spotAt(space, at).foot.z()));
   Mask matte = asset->model ? matteOfModel(space, *insert) : matteOfCutout(space, *insert);
   return {.matte = std::make_shared<Mask>(std::move(matte)), .copy = true, .insert = insert};
+}
+
+Item pastedIn(const Photo& photo, Mask matte, const Job& job) {
+  const auto asset = std::make_shared<Asset>(nullptr, cutOut(photo, matte, job), photo.size());
+  const cv::Point2d at(matte.origin.x + matte.pixels.cols / 2.0, matte.bounds().br().y - 1);
+  return {.matte = std::make_shared<Mask>(std::move(matte)),
+          .copy = true,
+          .insert = std::make_shared<Insert>(asset, at, 1, true)};
 }
 
 Solid solidOf(const Space& space, const Item& item) {

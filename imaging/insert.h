@@ -28,6 +28,9 @@ std::shared_ptr<const Asset> pickedAsset(const Photo& photo, const Mask& matte, 
 /// keeps that size in the picture if the space is corrected later. Its id is 0.
 Item added(const Space& space, const std::shared_ptr<const Asset>& asset, const cv::Point2d& at);
 
+/// An item for an object that someone has pasted into `photo`, which gives it its contact and shadow.
+Item pastedIn(const Photo& photo, Mask matte, const Job& job = {});
+
 /// The solid that a stage gives `item`, whether it is of the photo or added.
 Solid solidOf(const Space& space, const Item& item);
 

@@ -19,7 +19,7 @@ struct Photo::Data {
 
   Original original;
   std::unique_ptr<const Colour> colour;
-  Pyramid pyramid;
+  PhotoPyramid pyramid;
 };
 
 /// For formats that cannot hold the photo's own colours.
@@ -100,15 +100,7 @@ LinearImage Photo::linear(const cv::Rect& area, const cv::Size& size) const {
 }
 
 cv::Mat3b Photo::srgb(const cv::Rect& area, const cv::Size& size) const {
-  LinearImage image = linear(area, size);
-  if (image.empty()) return {};
-  if (data_->original.hasAlpha()) {
-    const float grey = linearFromSrgb(128.F / 255);
-    for (cv::Vec4f& pixel : image) pixel += cv::Vec4f(grey, grey, grey, 1) * (1 - pixel[3]);
-  }
-  cv::Mat3b result;
-  cv::cvtColor(toSrgb(image), result, cv::COLOR_RGBA2RGB);
-  return result;
+  return overGrey(linear(area, size));
 }
 
 Output Photo::encode(const std::filesystem::path& path, std::span<const Retouch> retouches,
@@ -119,6 +111,7 @@ Output Photo::encode(const std::filesystem::path& path, std::span<const Retouch>
   Original picture = asItIs ? data_->original : data_->asSrgb(job);
   if (asItIs) picture.samples = picture.samples.clone();
   for (const Retouch& retouch : retouches) data_->retouch(picture, retouch, job);
+  picture.metadata.generated = std::ranges::any_of(retouches, &Retouch::generated);
   return {path, encodeAs(format, std::move(picture), job)};
 }
 

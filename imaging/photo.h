@@ -16,6 +16,8 @@ namespace restage {
 struct Retouch {
   Patch patch;
   cv::Mat1b region;  ///< The size of the patch.
+  bool generated =
+      false;  ///< Whether a diffusion model had a hand in it, which the export's metadata then says.
 };
 
 /// A format that photos are exported in.

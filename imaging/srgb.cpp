@@ -64,6 +64,17 @@ cv::Mat4b toSrgb(const LinearImage& image) {
   });
 }
 
+cv::Mat3b overGrey(const LinearImage& image) {
+  if (image.empty()) return {};
+  const float grey = linearFromSrgb(128.F / 255);
+  LinearImage opaque = image.clone();
+  for (cv::Vec4f& pixel : std::span(opaque[0], opaque.total()))
+    pixel += cv::Vec4f(grey, grey, grey, 1) * (1 - pixel[3]);
+  cv::Mat3b result;
+  cv::cvtColor(toSrgb(opaque), result, cv::COLOR_RGBA2RGB);
+  return result;
+}
+
 cv::Mat4f toPerceptual(const LinearImage& image) {
   return throughCurve<srgbFromLinear>(image);
 }

@@ -5,6 +5,7 @@
 
 #include "imaging/draft/painter.h"
 #include "imaging/draft/sampling.h"
+#include "imaging/finish.h"
 #include "imaging/orbit/orbit.h"
 #include "scene/stroke.h"
 #include "scene/viewpoint.h"
@@ -27,6 +28,22 @@ void honourStrokes(const Photo& photo, const std::vector<Stroke>& strokes, const
     frame.image(y, x) = original(y, x) + (frame.image(y, x) - original(y, x)) * (allowed(y, x) / 255.0);
     if (allowed(y, x) == 0) frame.region(y, x) = 0;
   });
+}
+
+Frame drawInPlace(const StageParts& parts, const Edit& edit, const View& view) {
+  const Cast cast(parts, edit);
+  Frame frame{parts.photo.linear(view.area, view.size), cv::Mat1b::zeros(view.size),
+              cv::Mat1b::zeros(view.size)};
+  for (const Subject* subject : cast.departed) subject->plate->draw(view, frame.image, frame.region);
+  for (const Mover& mover : cast.movers) paintShadow(parts, cast, mover, view, frame);
+  for (const Mover& mover : cast.movers) paintFigure(parts, cast, mover, view, frame);
+  return frame;
+}
+
+/// A matte is made again when a deleted object comes back.
+bool alike(Item item, const Item& other) {
+  if (item.matte != other.matte && same(*item.matte, *other.matte)) item.matte = other.matte;
+  return item == other;
 }
 
 /// Adds `area`, joining it with every window that it overlaps.
@@ -60,14 +77,61 @@ Eigen::Isometry3d Stage::viewFromPhoto(const CameraMove& move) const {
 
 Frame Stage::draw(const Edit& edit, const cv::Rect& area, const cv::Size& size) const {
   const View view{area, size};
-  if (follows(edit.camera)) return orbit::draw(*parts_, edit, view);
-  const Cast cast(*parts_, edit);
-  Frame frame{parts_->photo.linear(area, size), cv::Mat1b::zeros(size), cv::Mat1b::zeros(size)};
-  for (const Subject* subject : cast.departed) subject->plate->draw(view, frame.image, frame.region);
-  for (const Mover& mover : cast.movers) paintShadow(*parts_, cast, mover, view, frame);
-  for (const Mover& mover : cast.movers) paintFigure(*parts_, cast, mover, view, frame);
-  honourStrokes(parts_->photo, edit.regionStrokes, area, frame);
+  Frame frame = follows(edit.camera) ? orbit::draw(*parts_, edit, view) : drawInPlace(*parts_, edit, view);
+  for (const auto& finish : finishesOf(edit)) finish->apply(view, frame);
+  if (!follows(edit.camera)) honourStrokes(parts_->photo, edit.regionStrokes, area, frame);
   return frame;
+}
+
+Frame Stage::drawEvenly(const Edit& edit, const cv::Rect& area, const cv::Size& size) const {
+  const Frame fine =
+      draw(edit, area, {std::min(2 * size.width, area.width), std::min(2 * size.height, area.height)});
+  return {resized(fine.image, size), resized(fine.region, size),
+          fine.invented.empty() ? cv::Mat() : resized(fine.invented, size)};
+}
+
+std::vector<Item> Stage::itemsIn(const Edit& edit, const cv::Rect2d& area) const {
+  std::vector<Item> items;
+  for (const Item& item : edit.items) {
+    const Subject* subject = parts_->find(item);
+    if (item.atHome() || subject == nullptr) continue;
+    const Figure& figure = *subject->figure;
+    const bool left = !item.copy && !(cv::Rect2d(item.matte->bounds()) & area).empty();
+    if (left || (!item.removed && !(figure.bounds(figure.placed(item.pose)) & area).empty()))
+      items.push_back(item);
+  }
+  return items;
+}
+
+double Stage::inventedShare(const Edit& edit) const {
+  constexpr int side = 128;
+  const auto countOf = [](const cv::Mat1b& mask) { return mask.empty() ? 0.0 : cv::countNonZero(mask); };
+  if (follows(edit.camera)) {
+    const View whole = View::of(parts_->photo.frame(), side);
+    return countOf(orbit::draw(*parts_, edit, whole).invented) / whole.size.area();
+  }
+  double invented = 0, shown = 1e-9;
+  for (const Cast cast(*parts_, edit); const Mover& mover : cast.movers) {
+    const cv::Rect bounds = enclosing(mover.figure().bounds(mover.placement)) & parts_->photo.frame();
+    if (bounds.empty() || !mover.item->pose.reshapes()) continue;
+    const View view = View::of(bounds, side);
+    const Layer layer = mover.figure().draw(mover.placement, view);
+    cv::Mat1f cover;
+    cv::extractChannel(layer.image, cover, 3);
+    const double sampleArea = view.area.area() / view.size.area();
+    shown += countOf(cover > 0.5) * sampleArea;
+    if (!layer.invented.empty()) invented += countOf(layer.invented & (cover > 0.5)) * sampleArea;
+  }
+  return invented / shown;
+}
+
+Finishes Stage::finishesOf(const Edit& edit) const {
+  Finishes counting = edit.finishes;
+  std::erase_if(counting, [&](const auto& finish) {
+    const bool sameView = follows(edit.camera) ? finish->camera == edit.camera : finish->camera.still();
+    return !sameView || !std::ranges::equal(finish->items, itemsIn(edit, finish->view.area), alike);
+  });
+  return counting;
 }
 
 std::vector<cv::Rect> Stage::windows(const Edit& edit) const {
@@ -80,12 +144,14 @@ std::vector<cv::Rect> Stage::windows(const Edit& edit) const {
   for (const Mover& mover : cast.movers) {
     addWindow(windows, enclosing(mover.reach() & frame));
   }
+  for (const auto& finish : finishesOf(edit)) addWindow(windows, finish->view.area);
   return windows;
 }
 
 std::vector<Retouch> Stage::retouches(const Edit& edit, const Job& job) const {
   // Tiles bound both the memory and the time between two looks at Cancel.
   const int side = follows(edit.camera) ? 512 : 1024;
+  const bool generated = !finishesOf(edit).empty();
   std::vector<Retouch> retouches;
   for (const cv::Rect& window : windows(edit)) {
     for (int top = 0; top < window.height; top += side) {
@@ -93,7 +159,8 @@ std::vector<Retouch> Stage::retouches(const Edit& edit, const Job& job) const {
         job.report("Rendering", static_cast<double>(top) / window.height);
         const cv::Rect tile = cv::Rect(window.x + left, window.y + top, side, side) & window;
         const Frame frame = draw(edit, tile, tile.size());
-        if (cv::hasNonZero(frame.region)) retouches.push_back({{tile.tl(), frame.image}, frame.region});
+        if (cv::hasNonZero(frame.region))
+          retouches.push_back({{tile.tl(), frame.image}, frame.region, generated});
       }
     }
   }

@@ -31,12 +31,25 @@ class Stage {
  public:
   explicit Stage(std::shared_ptr<const StageParts> parts) : parts_(std::move(parts)) {}
 
+  const StageParts& parts() const { return *parts_; }
   bool orbits() const;
   /// The viewpoint that it draws `move` from.
   Eigen::Isometry3d viewFromPhoto(const CameraMove& move) const;
 
   /// `area` of the edited photo, which lies within its frame, resized to `size`. The time follows `size`.
   Frame draw(const Edit& edit, const cv::Rect& area, const cv::Size& size) const;
+
+  /// The same, averaged down from twice the size, so that a small picture has no jagged edges.
+  Frame drawEvenly(const Edit& edit, const cv::Rect& area, const cv::Size& size) const;
+
+  /// The items of `edit` that leave `area` or come into it.
+  std::vector<Item> itemsIn(const Edit& edit, const cv::Rect2d& area) const;
+
+  /// The share of the turned objects, or after an orbit of the picture, that the photo never saw.
+  double inventedShare(const Edit& edit) const;
+
+  /// The finishes of `edit` that still count.
+  Finishes finishesOf(const Edit& edit) const;
 
   /// The parts of the photo that `edit` can change. They do not overlap.
   std::vector<cv::Rect> windows(const Edit& edit) const;

@@ -2,11 +2,22 @@
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
-#include <ATen/cpu/Utils.h>
+#include <ATen/ops/_int_mm.h>
+#include <ATen/ops/full.h>
 #include <ATen/ops/ones.h>
+#include <dlfcn.h>
+
+#include <atomic>
+#include <chrono>
+#include <fstream>
+#include <limits>
+
+#include "inference/layers/inferring.h"
 
 namespace restage::inference {
 namespace {
+
+std::atomic<bool> gpuForgone = false;
 
 /// A card that is newer than the build is listed like any other, and fails only when a kernel is launched.
 bool gpuComputes() {
@@ -18,22 +29,102 @@ bool gpuComputes() {
   }
 }
 
+/// The processor time of the calling thread, which other programs do not lengthen, for the best of a few.
+std::chrono::nanoseconds timeOf(const std::function<void()>& work) {
+  const auto now = [] {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  };
+  auto best = std::chrono::nanoseconds::max();
+  for (int run = 0; run < 4; ++run) {
+    const auto start = now();
+    work();
+    best = std::min(best, now() - start);
+  }
+  return best;
+}
+
+/// The side of the products that are tried.
+constexpr int64_t trialSide = 512;
+
+/// Whether products in `type` beat those in fp32. Where they are emulated they take several times as long.
+bool beatsFp32(at::ScalarType type) {
+  const Inferring inferring;
+  const auto timeIn = [](at::ScalarType tried) {
+    const at::Tensor ones = at::ones({trialSide, trialSide}, tried);
+    return timeOf([&] { tried == at::kChar ? at::_int_mm(ones, ones.t()) : ones.mm(ones.t()); });
+  };
+  return timeIn(type) < timeIn(at::kFloat);
+}
+
+/// Without VNNI instructions, sums of two large products saturate at 16 bits.
+bool int8IsExact() {
+  const Inferring inferring;
+  const at::Tensor large = at::full({64, 128}, 127, at::kChar);
+  return at::_int_mm(large, large.t()).eq(128 * 127 * 127).all().item<bool>();
+}
+
+/// The number after `key` in a file of such pairs, or the first one for an empty key.
+std::optional<int64_t> numberIn(const std::string& path, const std::string& key = {}) {
+  std::ifstream file(path);
+  for (std::string word; word != key && file >> word;) {
+  }
+  int64_t number = 0;
+  return file >> number ? std::optional(number) : std::nullopt;
+}
+
+int64_t groupLimit() {
+  return numberIn("/sys/fs/cgroup/memory.max").value_or(std::numeric_limits<int64_t>::max());
+}
+
 }  // namespace
 
+void forgoGpu() {
+  gpuForgone = true;
+}
+
 bool usesGpu() {
+  if (gpuForgone) return false;
   static const bool works = at::hasCUDA() && gpuComputes();
   return works;
 }
 
 bool usesBf16() {
-  // Emulated bf16 is slower than fp32.
-  return !usesGpu() && at::cpu::is_avx512_bf16_supported();
+  if (usesGpu()) return false;
+  static const bool fast = __builtin_cpu_supports("avx512bf16") && beatsFp32(at::kBFloat16);
+  return fast;
+}
+
+bool usesInt8() {
+  if (usesGpu()) return false;
+  static const bool good = __builtin_cpu_supports("avx512vnni") && int8IsExact() && beatsFp32(at::kChar);
+  return good;
+}
+
+int64_t totalMemory() {
+  return std::min(1024 * numberIn("/proc/meminfo", "MemTotal:").value_or(0), groupLimit());
+}
+
+int64_t spareMemory() {
+  return std::min(1024 * numberIn("/proc/meminfo", "MemAvailable:").value_or(0),
+                  groupLimit() - numberIn("/sys/fs/cgroup/memory.stat", "anon").value_or(0));
+}
+
+int64_t spareGpuMemory() {
+  // Looked up, since the build needs no CUDA headers and libtorch 2.7 has no call for it.
+  const auto ask = reinterpret_cast<int (*)(size_t*, size_t*)>(dlsym(RTLD_DEFAULT, "cudaMemGetInfo"));
+  size_t spare = 0, total = 0;
+  return usesGpu() && ask && ask(&spare, &total) == 0 ? static_cast<int64_t>(spare) : 0;
 }
 
 std::string describeDevice() {
-  if (usesGpu()) return "GPU (CUDA), fp32";
+  if (usesGpu()) return c10::str("GPU (CUDA), ", spareGpuMemory() / 1'000'000'000, " GB free");
   return c10::str("CPU, ", at::get_num_threads(), " threads, ", usesBf16() ? "bf16" : "fp32",
-                  at::hasCUDA() ? "; the GPU fails to compute, so it is full or too new for this build" : "");
+                  usesInt8() ? " and int8" : "",
+                  at::hasCUDA() && !gpuForgone
+                      ? "; the GPU fails to compute, so it is full or too new for this build"
+                      : "");
 }
 
 }  // namespace restage::inference

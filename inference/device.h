@@ -1,14 +1,27 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace restage::inference {
 
+/// Keeps all networks that are loaded from now on off the GPU.
+void forgoGpu();
+
 /// Whether the networks run on a GPU: there is one, and this build's kernels work on it.
 bool usesGpu();
 
-/// Whether Precision::automatic means bf16.
+/// Whether the CPU computes, and has instructions for bf16.
 bool usesBf16();
+
+/// Whether the CPU computes, and its int8 products are right and faster than its others.
+bool usesInt8();
+
+/// In bytes, within the limit of the process's control group. Spare memory includes the file cache.
+int64_t totalMemory();
+int64_t spareMemory();
+/// Zero without a GPU.
+int64_t spareGpuMemory();
 
 /// Where and how the networks run, in one line, with the reason if a GPU is passed over.
 std::string describeDevice();

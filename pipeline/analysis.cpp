@@ -54,6 +54,12 @@ std::string describeDepthModel(const Job& job) {
                      : "dpt (DPT-large); moge " + why;
 }
 
+void chooseDevice(const std::string& device) {
+  if (device == "cpu") inference::forgoGpu();
+  if (device == "cuda" && !inference::usesGpu())
+    throw Error("There is no GPU to use, only this: " + describeDevice());
+}
+
 std::string describeDevice() {
   return inference::describeDevice();
 }

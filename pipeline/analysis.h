@@ -21,4 +21,8 @@ std::string describeDevice();
 /// The space that stands in until a photo has been analysed. Needs no model and takes under a second.
 std::shared_ptr<const Space> assumedSpace(const Photo& photo);
 
+/// Has all networks run on "cpu", on "cuda", or for "auto" on the best there is. Throws Error if that cannot
+/// be.
+void chooseDevice(const std::string& device);
+
 }  // namespace restage

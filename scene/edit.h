@@ -21,6 +21,8 @@ struct Pose {
   double roll = 0;   ///< Degrees about its box's depth axis, counter-clockwise seen from its front.
   Vec3 stretch = Vec3::Ones();  ///< Along its box's axes, on top of `scale`.
 
+  /// Whether it does more than move and scale.
+  bool reshapes() const { return turn != 0 || tilt != 0 || roll != 0 || stretch != Vec3::Ones(); }
   bool operator==(const Pose&) const = default;
 };
 
@@ -71,6 +73,10 @@ struct CameraMove {
   bool operator==(const CameraMove&) const = default;
 };
 
+/// What a diffusion engine has drawn over the draft; see imaging/finish.h.
+struct Finish;
+using Finishes = std::vector<std::shared_ptr<const Finish>>;
+
 /// All that the artist has asked for. Every render starts from the original photo and this.
 struct Edit {
   std::vector<Item> items;
@@ -78,6 +84,8 @@ struct Edit {
   /// lets them change again, and where it touches what an object left behind, is filled with its hole.
   std::vector<Stroke> regionStrokes;
   CameraMove camera;
+  /// Each counts for as long as its part of the edit stays as it was.
+  Finishes finishes;
 
   bool operator==(const Edit&) const = default;
 };

@@ -1,10 +1,14 @@
 #include "ui/bars.h"
 
+#include <QTabBar>
+#include <QTabWidget>
 #include <QToolButton>
 #include <QVBoxLayout>
 
 #include "ui/forms.h"
+#include "ui/invention_note.h"
 #include "ui/object_list.h"
+#include "ui/render_panel.h"
 #include "ui/theme.h"
 
 namespace restage {
@@ -72,6 +76,32 @@ QWidget* makeBoxOptions(const Commands& commands) {
   return bar;
 }
 
+QWidget* makeObjectPanel(const Commands& commands, const Toolbox& toolbox, Document& document,
+                         Canvas& canvas) {
+  QToolBar* buttons = makeBar("arrange", 20);
+  for (const char* name : {"add", "forward", "backward", "duplicate", "put-back", "remove"}) {
+    buttons->addAction(commands.named(name));
+  }
+
+  auto* panel = new QWidget;
+  auto* column = new QVBoxLayout(panel);
+  column->setContentsMargins(0, 8, 0, 0);
+  column->addWidget(new ObjectList(document), 1);
+  column->addWidget(buttons, 0, Qt::AlignHCenter);
+  column->addSpacing(8);
+  const auto addForm = [&](NumberForm* form, const std::vector<Toolbox::Family>& families) {
+    column->addWidget(form);
+    showWith(toolbox, families, form);
+    QObject::connect(form, &NumberForm::entered, &canvas, qOverload<>(&QWidget::setFocus));
+    return form;
+  };
+  using enum Toolbox::Family;
+  addForm(makePoseForm(document, *commands.named("tilting")), {mask, brush, box});
+  addForm(makeCameraForm(document), {camera});
+  addForm(makeSpaceForm(document), {floor})->addButton(commands.named("resetSpace"));
+  return panel;
+}
+
 }  // namespace
 
 QToolBar* makeTopBar(const Commands& commands, Toolbox& toolbox, Canvas& canvas) {
@@ -111,32 +141,26 @@ QToolBar* makeToolBar(const Toolbox& toolbox) {
   return bar;
 }
 
-QWidget* makeObjectPanel(const Commands& commands, const Toolbox& toolbox, Document& document,
-                         Canvas& canvas) {
-  QToolBar* buttons = makeBar("arrange", 20);
-  for (const char* name : {"add", "forward", "backward", "duplicate", "put-back", "remove"}) {
-    buttons->addAction(commands.named(name));
-  }
+QWidget* makeSidePanel(const Commands& commands, const Toolbox& toolbox, Document& document, Canvas& canvas) {
+  QAction* apply = commands.named("apply");
+  auto* rendering = new RenderPanel(document, *commands.named("render"), *apply);
+  canvas.addAction(apply);
+  rendering->findChild<QListWidget*>()->addAction(apply);
+  auto* tabs = new QTabWidget;
+  tabs->setFocusPolicy(Qt::TabFocus);
+  tabs->tabBar()->setFocusPolicy(Qt::TabFocus);
+  tabs->addTab(makeObjectPanel(commands, toolbox, document, canvas), QObject::tr("Objects"));
+  tabs->addTab(rendering, QObject::tr("Engine"));
+  QObject::connect(rendering, &RenderPanel::wanted, tabs,
+                   [tabs, rendering] { tabs->setCurrentWidget(rendering); });
 
   auto* panel = new QWidget;
   panel->setObjectName("panel");
   panel->setFixedWidth(panelWidth);
   auto* column = new QVBoxLayout(panel);
-  column->setContentsMargins(14, 12, 12, 14);
-  column->addWidget(plainLabel(QObject::tr("Objects"), "heading"));
-  column->addWidget(new ObjectList(document), 1);
-  column->addWidget(buttons, 0, Qt::AlignHCenter);
-  column->addSpacing(8);
-  const auto addForm = [&](NumberForm* form, const std::vector<Toolbox::Family>& families) {
-    column->addWidget(form);
-    showWith(toolbox, families, form);
-    QObject::connect(form, &NumberForm::entered, &canvas, qOverload<>(&QWidget::setFocus));
-    return form;
-  };
-  using enum Toolbox::Family;
-  addForm(makePoseForm(document, *commands.named("tilting")), {mask, brush, box});
-  addForm(makeCameraForm(document), {camera});
-  addForm(makeSpaceForm(document), {floor})->addButton(commands.named("resetSpace"));
+  column->setContentsMargins(14, 6, 12, 14);
+  column->addWidget(tabs, 1);
+  column->addWidget(new InventionNote(document));
   return panel;
 }
 

@@ -13,8 +13,7 @@ QToolBar* makeTopBar(const Commands& commands, Toolbox& toolbox, Canvas& canvas)
 /// Down the left: the tools.
 QToolBar* makeToolBar(const Toolbox& toolbox);
 
-/// Down the right: the objects, what can be done to them, and the numbers that go with the tool.
-QWidget* makeObjectPanel(const Commands& commands, const Toolbox& toolbox, Document& document,
-                         Canvas& canvas);
+/// Down the right: the objects with the numbers that go with the tool, and the engines.
+QWidget* makeSidePanel(const Commands& commands, const Toolbox& toolbox, Document& document, Canvas& canvas);
 
 }  // namespace restage

@@ -89,8 +89,12 @@ void Commands::addEditMenu(QMenu& menu) {
   add(menu, Needs::nothing, "cancel", tr("Cancel"), {Qt::Key_Escape}, [this] {
     if (!canvas_.cancelGesture()) document_.cancel();
   });
-  add(menu, Needs::photo, "resume", tr("Resume"), {tr("Ctrl+Return"), tr("Ctrl+Enter")},
-      [this] { document_.resume(); });
+  // The render panel carries these two out.
+  add(menu, Needs::photo, "render", tr("Render"), {tr("Ctrl+Return"), tr("Ctrl+Enter")}, [this] {
+    if (document_.workshop().interrupted()) document_.resume();
+  });
+  add(menu, Needs::nothing, "apply", tr("Apply"), {Qt::Key_Return, Qt::Key_Enter}, [] {
+  })->setShortcutContext(Qt::WidgetShortcut);
 }
 
 void Commands::addObjectMenu(QMenu& menu, FileFlow& files) {
@@ -171,9 +175,9 @@ void Commands::addViewMenu(QMenu& menu) {
   auto* washes = new QActionGroup(this);
   washes->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
   const auto showWash = [this](bool) {
-    canvas_.showWash(named("showRegion")->isChecked()     ? Look::Wash::region
-                     : named("showInvented")->isChecked() ? Look::Wash::invented
-                                                          : Look::Wash::none);
+    canvas_.showWash(named("showRegion")->isChecked()     ? Appearance::Wash::region
+                     : named("showInvented")->isChecked() ? Appearance::Wash::invented
+                                                          : Appearance::Wash::none);
   };
   washes->addAction(addSwitch(menu, "showRegion", tr("Edit Region"), {tr("Q")}, showWash));
   washes->addAction(addSwitch(menu, "showInvented", tr("Invented Surfaces"), {tr("I")}, showWash));

@@ -74,7 +74,7 @@ void MainWindow::layOut() {
   row->setContentsMargins(0, 0, 0, 0);
   row->setSpacing(0);
   row->addWidget(pages_, 1);
-  row->addWidget(makeObjectPanel(commands_, toolbox_, document_, *canvas_));
+  row->addWidget(makeSidePanel(commands_, toolbox_, document_, *canvas_));
   setCentralWidget(middle);
   addToolBar(Qt::TopToolBarArea, makeTopBar(commands_, toolbox_, *canvas_));
   addToolBar(Qt::LeftToolBarArea, makeToolBar(toolbox_));
@@ -85,7 +85,7 @@ void MainWindow::connectNews() {
   banner_->follow(document_);
   connect(&files_, &FileFlow::failed, banner_, &Banner::warn);
   connect(&canvas_->display(), &Display::failed, banner_, &Banner::warn);
-  connect(&canvas_->layer(), &Layer::failed, banner_, &Banner::warn);
+  connect(&canvas_->layer(), &SceneLayer::failed, banner_, &Banner::warn);
 }
 
 void MainWindow::showPhoto() {

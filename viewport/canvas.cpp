@@ -36,7 +36,7 @@ Canvas::Canvas(Document& document, QWidget* parent)
     gesture_.reset();
     tool_->abandon();
     layer_.hide();
-    view_ = View(document_.photo().size(), screenSize());
+    view_ = CanvasView(document_.photo().size(), screenSize());
   });
   // A gesture counts from the state at its press, which an undo or a key has just replaced.
   connect(&document, &Document::stepped, this, &Canvas::cancelGesture);
@@ -45,7 +45,7 @@ Canvas::Canvas(Document& document, QWidget* parent)
     if (!beat_.isActive()) update();
   };
   connect(&display_, &Display::rendered, this, showRendered);
-  connect(&layer_, &Layer::rendered, this, showRendered);
+  connect(&layer_, &SceneLayer::rendered, this, showRendered);
   beat_.setTimerType(Qt::PreciseTimer);
   connect(&beat_, &QTimer::timeout, this, [this] {
     if (behind_) {
@@ -114,7 +114,7 @@ void Canvas::showOriginal(bool shown) {
   refresh();
 }
 
-void Canvas::showWash(Look::Wash wash) {
+void Canvas::showWash(Appearance::Wash wash) {
   wash_ = wash;
   refresh();
 }
@@ -219,10 +219,10 @@ void Canvas::keyReleaseEvent(QKeyEvent* event) {
   if (!holdKey(*event, false)) QWidget::keyReleaseEvent(event);
 }
 
-Look Canvas::look() const {
-  Look result = original_ ? Look() : tool_->look();
+Appearance Canvas::look() const {
+  Appearance result = original_ ? Appearance() : tool_->look();
   result.original = result.original || original_;
-  if (!result.original && result.wash == Look::Wash::none) result.wash = wash_;
+  if (!result.original && result.wash == Appearance::Wash::none) result.wash = wash_;
   if (gesture_) gesture_->adjust(result);
   return result;
 }
@@ -316,7 +316,7 @@ void Canvas::drawPicture(QPainter& painter) const {
 void Canvas::drawMarks(QPainter& painter) const {
   Overlay overlay(painter, widgetFromPhoto());
   const Preview& preview = document_.preview();
-  const Look shown = look();
+  const Appearance shown = look();
   for (const Object& object : document_.shown().objects) {
     if (shown.original || preview.staged(object.id) || object.atHome() || object.removed ||
         object.marking->insert)

@@ -33,10 +33,10 @@ class Canvas : public QWidget {
 
   void showOriginal(bool shown);
   /// Tints the edit region, the invented surfaces, or neither.
-  void showWash(Look::Wash wash);
+  void showWash(Appearance::Wash wash);
   void showMarks(bool shown);
 
-  const View& view() const { return view_; }
+  const CanvasView& view() const { return view_; }
   void fit();
   /// About the middle of the canvas.
   void zoomTo(double zoom);
@@ -48,7 +48,7 @@ class Canvas : public QWidget {
   /// The same under the pointer.
   std::optional<cv::Point2d> pointed() const;
   const Display& display() const { return display_; }
-  const Layer& layer() const { return layer_; }
+  const SceneLayer& layer() const { return layer_; }
 
  Q_SIGNALS:
   /// The view or the hint may differ.
@@ -63,7 +63,7 @@ class Canvas : public QWidget {
 
  private:
   Tool& activeTool() { return panning_ ? pan_ : *tool_; }
-  Look look() const;
+  Appearance look() const;
   cv::Size screenSize() const;
   cv::Point2d screenPosition(const QSinglePointEvent& event) const;
   Pointer pointerOf(const QSinglePointEvent& event) const;
@@ -81,9 +81,9 @@ class Canvas : public QWidget {
   void refreshLayer();
 
   Document& document_;
-  View view_;
+  CanvasView view_;
   Display display_;
-  Layer layer_;
+  SceneLayer layer_;
   QTimer beat_;          ///< Paces the frames of a drag.
   bool behind_ = false;  ///< Whether a change waits for the next beat.
   PanTool pan_{view_};
@@ -94,7 +94,7 @@ class Canvas : public QWidget {
   std::optional<Pointer> pointer_;
   bool panning_ = false;
   bool original_ = false;
-  Look::Wash wash_ = Look::Wash::none;
+  Appearance::Wash wash_ = Appearance::Wash::none;
   bool marks_ = true;
 };
 

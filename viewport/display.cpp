@@ -25,11 +25,13 @@ Display::Display(const Document& document) : document_(document) {
   connect(&document, &Document::opened, this, &Display::reset);
 }
 
-void Display::show(const View& view, const Look& look) {
+void Display::show(const CanvasView& view, const Appearance& look) {
   const cv::Rect area = view.visible();
   if (!renderer_ || area.empty()) return;
-  const RenderRequest request{area, view.onScreen(area).size(), document_.preview().stage(),
-                              document_.preview().edit(), look};
+  const Variation* variation = document_.variations().shown();
+  const RenderRequest request{area, view.onScreen(area).size(),
+                              variation ? variation->stage : document_.preview().stage(),
+                              variation ? variation->edit : document_.preview().edit(), look};
   lane_.startNext([renderer = renderer_, request](const Job&) { return renderer->render(request); },
                   [this](const Picture& picture) {
                     picture_ = picture;
@@ -38,7 +40,7 @@ void Display::show(const View& view, const Look& look) {
                   [this](const QString& cause) { Q_EMIT failed(cause); });
 }
 
-void Display::paint(QPainter& painter, const View& view) const {
+void Display::paint(QPainter& painter, const CanvasView& view) const {
   if (picture_.image.isNull()) return;
   const QRect whole = toQt(view.onScreen(document_.photo().frame()));
   const QRect drawn = toQt(view.onScreen(picture_.area));

@@ -17,9 +17,9 @@ class Display : public QObject {
   explicit Display(const Document& document);
 
   /// Asks for a picture of the document as it is now.
-  void show(const View& view, const Look& look);
+  void show(const CanvasView& view, const Appearance& look);
   /// `painter` works in device pixels.
-  void paint(QPainter& painter, const View& view) const;
+  void paint(QPainter& painter, const CanvasView& view) const;
 
   const Picture& picture() const { return picture_; }
   /// Whether the picture is the one last asked for.

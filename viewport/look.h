@@ -5,7 +5,7 @@
 namespace restage {
 
 /// How a tool wants the photo shown.
-struct Look {
+struct Appearance {
   enum class Wash { none, region, invented, matte };
 
   bool original = false;
@@ -14,7 +14,7 @@ struct Look {
   std::vector<Stroke> strokes;        ///< Painted over the wash: those not yet part of it.
   bool moving = false;                ///< The picture follows the pointer: speed matters more than sharpness.
 
-  bool operator==(const Look&) const = default;
+  bool operator==(const Appearance&) const = default;
 };
 
 }  // namespace restage

@@ -91,15 +91,15 @@ void tint(cv::Mat4b& pixels, const cv::Mat1b& coverage, const cv::Vec4b& colour)
 }
 
 void wash(const RenderRequest& request, cv::Mat4b& pixels, const cv::Mat1b& region) {
-  const Look& look = request.look;
-  if (look.wash == Look::Wash::none) return;
+  const Appearance& look = request.look;
+  if (look.wash == Appearance::Wash::none) return;
   cv::Mat1b coverage =
       look.matte ? coverageOf(*look.matte, request.area, pixels.size()) : cv::Mat1b(region != 0);
   for (const Stroke& stroke : look.strokes) paint(coverage, request.area, stroke);
   tint(pixels, coverage,
-       look.wash == Look::Wash::matte    ? matteTint
-       : look.wash == Look::Wash::region ? regionTint
-                                         : inventedTint);
+       look.wash == Appearance::Wash::matte    ? matteTint
+       : look.wash == Appearance::Wash::region ? regionTint
+                                               : inventedTint);
 }
 
 }  // namespace
@@ -140,8 +140,8 @@ void Renderer::drawEdit(const RenderRequest& request, cv::Mat4b& pixels, cv::Mat
     const Frame frame = request.stage->draw(request.edit, window.area, reduced);
     const cv::Mat changed = at(frame.region, full, cv::INTER_NEAREST);
     at(toSrgb(frame.image), full, cv::INTER_LINEAR).copyTo(pixels(window.pixels), changed);
-    const cv::Mat1b& washed = request.look.wash == Look::Wash::invented ? frame.invented : frame.region;
-    if (request.look.wash != Look::Wash::none && !washed.empty())
+    const cv::Mat1b& washed = request.look.wash == Appearance::Wash::invented ? frame.invented : frame.region;
+    if (request.look.wash != Appearance::Wash::none && !washed.empty())
       region(window.pixels).setTo(255, at(washed, full, cv::INTER_NEAREST));
   }
   const double seconds = static_cast<double>(timer.nsecsElapsed() + 1) * 1e-9;

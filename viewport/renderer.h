@@ -13,7 +13,7 @@ struct RenderRequest {
   cv::Size size;  ///< On screen.
   std::optional<Stage> stage;
   Edit edit;
-  Look look;
+  Appearance look;
 };
 
 struct Picture {

@@ -36,7 +36,7 @@ class Gesture {
   virtual void cancel() {}
 
   /// Changes the tool's look for as long as the gesture lasts.
-  virtual void adjust(Look&) const {}
+  virtual void adjust(Appearance&) const {}
   virtual void draw(Overlay&) const {}
   /// Adds to the tool's sketch.
   virtual void annotate(Sketch&) const {}
@@ -57,7 +57,7 @@ class Tool {
   /// One line on what the pointer and the modifiers do now.
   virtual QString hint() const = 0;
   virtual Qt::CursorShape cursor(const Pointer& pointer) const = 0;
-  virtual Look look() const { return {}; }
+  virtual Appearance look() const { return {}; }
   /// `pointer` is absent while it is off the canvas.
   virtual void draw(Overlay&, const std::optional<Pointer>& /*pointer*/) const {}
   /// What it shows in 3D, if anything. `unit` is as in Pointer.

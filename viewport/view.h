@@ -8,13 +8,13 @@ namespace restage {
 
 /// Which part of the photo the canvas shows, and how large. Screen positions are in device pixels from the
 /// canvas's top left corner, so a zoom of 1 is one pixel of the photo to one of the display.
-class View {
+class CanvasView {
  public:
   static constexpr double largestZoom = 32;
 
-  View() = default;
+  CanvasView() = default;
   /// Fitted.
-  View(const cv::Size& photo, const cv::Size& screen);
+  CanvasView(const cv::Size& photo, const cv::Size& screen);
 
   /// Shows the whole photo, and keeps doing so on a resize until the next pan or zoom.
   void fit();

@@ -14,7 +14,7 @@ constexpr double mostTexels = 48e6;  // for all of a model's textures together
 
 std::shared_ptr<const Asset> modelAsset(const std::filesystem::path& path, std::string& missing,
                                         const Job& job) {
-  auto model = std::make_shared<Model>(readMesh(path, job));
+  auto model = std::make_shared<TexturedMesh>(readMesh(path, job));
   Mesh& mesh = model->mesh;
   Eigen::AlignedBox3f extent;
   for (const Mesh::Vertex& vertex : mesh.vertices) extent.extend(vertex.position);

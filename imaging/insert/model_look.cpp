@@ -53,7 +53,7 @@ class Sky {
 
 }  // namespace
 
-ModelLook::ModelLook(std::shared_ptr<const Model> model, const Camera& camera, const Box& box,
+ModelLook::ModelLook(std::shared_ptr<const TexturedMesh> model, const Camera& camera, const Box& box,
                      const cv::Vec3f& white)
     : model_(std::move(model)),
       camera_(camera),

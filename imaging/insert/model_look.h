@@ -9,7 +9,8 @@ namespace restage {
 class ModelLook : public Look {
  public:
   /// `model` fills `box`. `white` is the colour of white paper on open ground.
-  ModelLook(std::shared_ptr<const Model> model, const Camera& camera, const Box& box, const cv::Vec3f& white);
+  ModelLook(std::shared_ptr<const TexturedMesh> model, const Camera& camera, const Box& box,
+            const cv::Vec3f& white);
 
   Layer draw(const Placement& placement, const View& view, const Shading& shading) const override;
   std::span<const Vec3> extent() const override { return corners_; }
@@ -18,7 +19,7 @@ class ModelLook : public Look {
  private:
   cv::Vec4f albedoAt(const Fragments& fragments, int y, int x, double samplesPerMetre) const;
 
-  std::shared_ptr<const Model> model_;
+  std::shared_ptr<const TexturedMesh> model_;
   Camera camera_;
   cv::Vec3f white_;
   std::array<Vec3, 8> corners_;

@@ -60,7 +60,7 @@ void restoreOpacity(cv::Vec4f* row, int count) {
 
 }  // namespace
 
-Pyramid::Pyramid(cv::Mat samples, const Colour& colour, const Job& job)
+PhotoPyramid::PhotoPyramid(cv::Mat samples, const Colour& colour, const Job& job)
     : colour_(colour), levels_{std::move(samples)} {
   if (!colour.isQuick()) {
     converted_.create(levels_[0].size());
@@ -73,7 +73,7 @@ Pyramid::Pyramid(cv::Mat samples, const Colour& colour, const Job& job)
   while (std::min(levels_.back().cols, levels_.back().rows) >= smallestHalved) addHalving(job);
 }
 
-void Pyramid::addHalving(const Job& job) {
+void PhotoPyramid::addHalving(const Job& job) {
   const int level = static_cast<int>(levels_.size()) - 1;
   const cv::Size from = levels_.back().size();
   cv::Mat half((from.height + 1) / 2, (from.width + 1) / 2, CV_16FC4);
@@ -96,7 +96,7 @@ void Pyramid::addHalving(const Job& job) {
   levels_.push_back(half);
 }
 
-void Pyramid::read(int level, int y, const cv::Range& columns, cv::Vec4f* light) const {
+void PhotoPyramid::read(int level, int y, const cv::Range& columns, cv::Vec4f* light) const {
   if (level > 0) {
     cv::hal::cvt16f32f(levels_[level].ptr<cv::hfloat>(y, columns.start), light->val, 4 * columns.size());
   } else if (converted_.empty()) {
@@ -106,7 +106,7 @@ void Pyramid::read(int level, int y, const cv::Range& columns, cv::Vec4f* light)
   }
 }
 
-LinearImage Pyramid::sample(const cv::Rect& area, const cv::Size& size) const {
+LinearImage PhotoPyramid::sample(const cv::Rect& area, const cv::Size& size) const {
   if (area.empty() || size.empty()) return {};
   CV_Assert((area & frameOf(levels_[0].size())) == area);
   LinearImage result(size);

@@ -6,10 +6,10 @@ namespace restage {
 
 /// A photo in linear light at any size. Full size is converted from the samples as it is read; each halving
 /// is kept in half floats, which costs under three bytes a pixel in all. Safe across threads.
-class Pyramid {
+class PhotoPyramid {
  public:
   /// `colour` must outlive it.
-  Pyramid(cv::Mat samples, const Colour& colour, const Job& job);
+  PhotoPyramid(cv::Mat samples, const Colour& colour, const Job& job);
 
   /// As Photo::linear.
   LinearImage sample(const cv::Rect& area, const cv::Size& size) const;

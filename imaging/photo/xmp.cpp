@@ -13,6 +13,8 @@ constexpr const char* rdfUri = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 constexpr const char* iptcUri = "http://iptc.org/std/Iptc4xmpExt/2008-02-29/";
 /// IPTC's term for retouching without generative tools.
 constexpr const char* editedType = "http://cv.iptc.org/newscodes/digitalsourcetype/humanEdits";
+constexpr const char* generatedType =
+    "http://cv.iptc.org/newscodes/digitalsourcetype/compositeWithTrainedAlgorithmicMedia";
 constexpr size_t largestProperties = 50'000;
 
 /// What is kept is listed, rather than what is dropped: vendors keep inventing schemas for gain maps, depth,
@@ -61,7 +63,7 @@ std::string textOf(const pugi::xml_node& node) {
 /// Copies the properties that an export keeps into one description.
 class Packet {
  public:
-  Packet() {
+  explicit Packet(const char* sourceType) : sourceType_(sourceType) {
     pugi::xml_node meta = document_.append_child("x:xmpmeta");
     meta.append_attribute("xmlns:x") = "adobe:ns:meta/";
     pugi::xml_node rdf = meta.append_child("rdf:RDF");
@@ -137,13 +139,13 @@ class Packet {
 
   pugi::xml_document document_;
   pugi::xml_node description_;
-  std::string sourceType_ = editedType;
+  std::string sourceType_;
 };
 
 }  // namespace
 
-Bytes exportedXmp(const Bytes& original) {
-  Packet packet;
+Bytes exportedXmp(const Bytes& original, bool generated) {
+  Packet packet(generated ? generatedType : editedType);
   pugi::xml_document document;
   document.load_buffer(original.data(), original.size());
   const auto isRdf = [](const pugi::xml_node& node) {

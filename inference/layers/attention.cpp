@@ -2,6 +2,8 @@
 
 #include <ATen/ops/scaled_dot_product_attention.h>
 
+#include "inference/kernels/attention.h"
+
 namespace restage::inference {
 
 namespace {
@@ -26,10 +28,16 @@ at::Tensor attendByProducts(const at::Tensor& queries, const at::Tensor& keys, c
 
 }  // namespace
 
-at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values,
-                  int64_t heads) {
+at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values, int64_t heads,
+                  const at::Tensor& bias) {
   const auto split = [heads](const at::Tensor& x) { return x.unflatten(2, {heads, -1}).transpose(1, 2); };
   const auto join = [](const at::Tensor& x) { return x.transpose(1, 2).flatten(2); };
+  if (bias.defined()) {
+    const at::ScalarType type = queries.is_cpu() ? at::kFloat : queries.scalar_type();
+    return join(at::scaled_dot_product_attention(split(queries).to(type), split(keys).to(type),
+                                                 split(values).to(type), bias.to(type)));
+  }
+  if (kernels::canAttend(queries, keys, heads)) return kernels::attend(queries, keys, values, heads);
   if (!queries.is_cpu() || queries.scalar_type() != at::kBFloat16) {
     return join(at::scaled_dot_product_attention(split(queries), split(keys), split(values)));
   }

@@ -2,38 +2,13 @@
 
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/from_blob.h>
-#include <ATen/ops/gelu.h>
 #include <ATen/ops/layer_norm.h>
-#include <ATen/ops/linear.h>
 #include <ATen/ops/replication_pad2d.h>
+#include <ATen/ops/rms_norm.h>
 #include <ATen/ops/tensor.h>
 #include <ATen/ops/upsample_bilinear2d.h>
 
 namespace restage::inference {
-
-Linear::Linear(const Weights& weights, int64_t in, int64_t out)
-    : Linear(weights.take("weight", {out, in}), weights.take("bias", {out}), weights.computeType()) {}
-
-Linear::Linear(at::Tensor matrix, at::Tensor offset, at::ScalarType computeType)
-    : weight(std::move(matrix)), bias(std::move(offset)), type(computeType) {}
-
-Linear Linear::pointwise(const Weights& weights, int64_t in, int64_t out) {
-  return {weights.take("weight", {out, in, 1, 1}).flatten(1), weights.take("bias", {out}),
-          weights.computeType()};
-}
-
-Linear Linear::tiling(const Weights& weights, int64_t in, int64_t out, int64_t side) {
-  return {weights.take("weight", {in, out, side, side}).permute({2, 3, 1, 0}).reshape({-1, in}),
-          weights.take("bias", {out}).repeat({side * side}), weights.computeType()};
-}
-
-at::Tensor Linear::operator()(const at::Tensor& x) const {
-  return at::linear(x.to(type).contiguous(), weight.to(type), bias.to(type));
-}
-
-Linear Linear::then(const Linear& next) const {
-  return {next.weight.mm(weight), next.bias.addmv(next.weight, bias), type};
-}
 
 LayerNorm::LayerNorm(const Weights& weights, int64_t width, double epsilon)
     : weight_(weights.take("weight", {width})), bias_(weights.take("bias", {width})), epsilon_(epsilon) {}
@@ -42,9 +17,19 @@ at::Tensor LayerNorm::operator()(const at::Tensor& x) const {
   return at::layer_norm(x, weight_.sizes(), weight_.to(x.scalar_type()), bias_.to(x.scalar_type()), epsilon_);
 }
 
+RmsNorm::RmsNorm(const Weights& weights, int64_t width, double added)
+    : RmsNorm(weights.take("weight", {width}), added) {}
+
+at::Tensor RmsNorm::operator()(const at::Tensor& x) const {
+  return at::rms_norm(x, gain.sizes(), gain.to(x.scalar_type()), epsilon);
+}
+
 Conv::Conv(const Weights& weights, const ConvShape& shape)
     : shape_(shape),
-      weight_(weights.take("weight", {shape.out, shape.in, shape.side, shape.side})),
+      weight_(shape.frames == 0
+                  ? weights.take("weight", {shape.out, shape.in, shape.side, shape.side})
+                  : weights.take("weight", {shape.out, shape.in, shape.frames, shape.side, shape.side})
+                        .select(2, -1)),
       bias_(shape.biased ? weights.take("bias", {shape.out}) : weight_.new_zeros({shape.out})),
       type_(weights.computeType()) {}
 
@@ -54,10 +39,6 @@ at::Tensor Conv::operator()(const at::Tensor& map) const {
   if (border > 0) batch = at::replication_pad2d(batch, {border, border, border, border});
   return fromBatch(
       at::conv2d(batch, weight_.to(type_), bias_.to(type_), shape_.stride, shape_.padding - border));
-}
-
-at::Tensor FeedForward::operator()(const at::Tensor& x) const {
-  return down(at::gelu(up(x)));
 }
 
 at::Tensor pictureFrom(std::span<const uint8_t> rgb, int64_t rows, int64_t columns, at::Device device) {

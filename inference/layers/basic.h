@@ -2,31 +2,11 @@
 
 #include <span>
 
-#include "inference/weights/weights.h"
+#include "inference/layers/feed_forward.h"
 
 /// Pictures and feature maps are [height, width, channels] throughout, which suits both products and
 /// convolutions. Layers convert their weights as they use them, so a mapped checkpoint is never held twice.
 namespace restage::inference {
-
-/// A product over the last axis, with a bias. The result has the compute type.
-struct Linear {
-  Linear(const Weights& weights, int64_t in, int64_t out);
-  Linear(at::Tensor matrix, at::Tensor offset, at::ScalarType computeType);
-
-  /// From a 1x1 convolution.
-  static Linear pointwise(const Weights& weights, int64_t in, int64_t out);
-  /// From a transposed convolution whose stride is its `side`. Each input pixel gives a tile of
-  /// [side, side, out] channels, which unfoldTiles lays out.
-  static Linear tiling(const Weights& weights, int64_t in, int64_t out, int64_t side);
-
-  at::Tensor operator()(const at::Tensor& x) const;
-  /// One layer that does this one and then `next`.
-  Linear then(const Linear& next) const;
-
-  at::Tensor weight;
-  at::Tensor bias;
-  at::ScalarType type;
-};
 
 /// Normalises the last axis. The result has the input's type.
 class LayerNorm {
@@ -40,6 +20,19 @@ class LayerNorm {
   double epsilon_;
 };
 
+/// The same without centring or a bias.
+struct RmsNorm {
+  RmsNorm(const Weights& weights, int64_t width, double added);
+  RmsNorm(const at::Tensor& gains, double added) : gain(gains.to(at::kFloat)), epsilon(added) {}
+  at::Tensor operator()(const at::Tensor& x) const;
+
+  at::Tensor gain;
+  double epsilon;
+};
+
+/// Any layer with one input.
+using Layer = std::function<at::Tensor(const at::Tensor&)>;
+
 struct ConvShape {
   int64_t in = 0;
   int64_t out = 0;
@@ -48,6 +41,7 @@ struct ConvShape {
   int64_t padding = 1;
   bool biased = true;
   bool repeatsBorder = false;  ///< In place of padding with zeros.
+  int64_t frames = 0;          ///< Of a causal convolution over video. Only its last meets a still picture.
 };
 
 /// The result has the compute type.
@@ -61,14 +55,6 @@ class Conv {
   at::Tensor weight_;
   at::Tensor bias_;
   at::ScalarType type_;
-};
-
-/// Two linear layers with a GELU between them.
-struct FeedForward {
-  at::Tensor operator()(const at::Tensor& x) const;
-
-  Linear up;
-  Linear down;
 };
 
 /// Two convolutions, each after a ReLU, added to their input.

@@ -7,8 +7,8 @@
 
 namespace restage::inference {
 
-Config::Config(const std::filesystem::path& folder)
-    : path_(folder / "config.json"),
+Config::Config(const std::filesystem::path& folder, const std::string& name)
+    : path_(folder / name),
       json_(std::make_shared<nlohmann::json>(
           nlohmann::json::parse(std::ifstream(path_), nullptr, /*allow_exceptions=*/false))) {
   if (!json_->is_object()) throw CheckpointError(path_.string() + " is missing or is not JSON");
@@ -21,6 +21,30 @@ Value Config::get(const std::string& key) const {
   } catch (const nlohmann::json::exception&) {
     throw CheckpointError(path_.string() + " has no usable " + key);
   }
+}
+
+Config Config::with(const std::string& section) const {
+  if (!has(section) || !json_->at(section).is_object()) return *this;
+  auto merged = std::make_shared<nlohmann::json>(*json_);
+  for (const auto& [key, value] : json_->at(section).items()) {
+    if (!value.is_null()) (*merged)[key] = value;
+  }
+  return {path_, merged};
+}
+
+bool Config::has(const std::string& key) const {
+  const nlohmann::json::json_pointer place("/" + key);
+  return json_->contains(place) && !json_->at(place).is_null();
+}
+
+int64_t Config::size(const std::string& key) const {
+  const int64_t value = integer(key);
+  if (value < 1 || value > 1'000'000) throw CheckpointError(path_.string() + " has no usable " + key);
+  return value;
+}
+
+bool Config::flag(const std::string& key, bool usual) const {
+  return has(key) ? get<bool>(key) : usual;
 }
 
 int64_t Config::integer(const std::string& key) const {
@@ -44,9 +68,11 @@ std::vector<double> Config::numbers(const std::string& key) const {
 }
 
 void Config::require(const std::string& key, const std::string& value) const {
-  if (text(key) != value) {
-    throw CheckpointError(path_.string() + " is not supported: its " + key + " must be " + value);
-  }
+  if (text(key) != value) refuse("its " + key + " must be " + value);
+}
+
+void Config::refuse(const std::string& cause) const {
+  throw CheckpointError(path_.string() + " is not supported: " + cause);
 }
 
 }  // namespace restage::inference

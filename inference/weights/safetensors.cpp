@@ -1,12 +1,11 @@
 #include "inference/weights/safetensors.h"
 
-#include <ATen/ops/from_file.h>
-
 #include <bit>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "inference/runtime.h"
+#include "inference/weights/mapping.h"
 
 namespace restage::inference {
 namespace {
@@ -51,10 +50,10 @@ at::Tensor viewOf(const at::Tensor& data, const nlohmann::json& entry) {
   return bytes.view(type).view(shape);
 }
 
-std::map<std::string, at::Tensor> mapTensors(const std::filesystem::path& path) {
+Safetensors mapTensors(const std::filesystem::path& path) {
   const auto size = static_cast<int64_t>(std::filesystem::file_size(path));
   if (size < lengthBytes) throw std::invalid_argument("it is cut short");
-  const at::Tensor file = at::from_file(path.string(), /*shared=*/false, size, at::kByte);
+  const at::Tensor file = mapFile(path, size);
   const uint8_t* start = file.const_data_ptr<uint8_t>();
   uint64_t length = 0;
   std::memcpy(&length, start, lengthBytes);
@@ -63,16 +62,20 @@ std::map<std::string, at::Tensor> mapTensors(const std::filesystem::path& path) 
   }
   const auto header = nlohmann::json::parse(start + lengthBytes, start + lengthBytes + length);
   const at::Tensor data = file.slice(0, lengthBytes + static_cast<int64_t>(length));
-  std::map<std::string, at::Tensor> tensors;
+  Safetensors contents;
   for (const auto& [name, entry] : header.get_ref<const nlohmann::json::object_t&>()) {
-    if (name != "__metadata__") tensors[name] = viewOf(data, entry);
+    if (name != "__metadata__") {
+      contents.tensors[name] = viewOf(data, entry);
+    } else if (!entry.is_null()) {
+      entry.get_to(contents.metadata);
+    }
   }
-  return tensors;
+  return contents;
 }
 
 }  // namespace
 
-std::map<std::string, at::Tensor> mapSafetensors(const std::filesystem::path& path) {
+Safetensors mapSafetensors(const std::filesystem::path& path) {
   const auto failure = [&](const std::string& cause) {
     return CheckpointError("Cannot read " + path.string() + ": " + cause);
   };
@@ -87,6 +90,31 @@ std::map<std::string, at::Tensor> mapSafetensors(const std::filesystem::path& pa
   } catch (const c10::Error& error) {
     throw failure(error.msg());
   }
+}
+
+std::vector<uint8_t> encodeSafetensors(const Safetensors& contents) {
+  nlohmann::json header = nlohmann::json::object();
+  if (!contents.metadata.empty()) header["__metadata__"] = contents.metadata;
+  int64_t end = 0;
+  for (const auto& [name, tensor] : contents.tensors) {
+    const int64_t begin = std::exchange(end, end + tensor.numel() * static_cast<int64_t>(sizeof(float)));
+    header[name] = {{"dtype", "F32"}, {"shape", tensor.sizes().vec()}, {"data_offsets", {begin, end}}};
+  }
+  std::string text = header.dump();
+  text.resize((text.size() + lengthBytes - 1) / lengthBytes * lengthBytes, ' ');
+  const uint64_t length = text.size();
+  std::vector<uint8_t> bytes(lengthBytes + length + end);
+  uint8_t* next = bytes.data();
+  const auto append = [&](const void* data, size_t size) {
+    next = std::copy_n(static_cast<const uint8_t*>(data), size, next);
+  };
+  append(&length, lengthBytes);
+  append(text.data(), length);
+  for (const auto& [name, tensor] : contents.tensors) {
+    const at::Tensor values = tensor.to(at::kCPU, at::kFloat).contiguous();
+    append(values.const_data_ptr(), values.nbytes());
+  }
+  return bytes;
 }
 
 }  // namespace restage::inference

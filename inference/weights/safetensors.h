@@ -8,8 +8,16 @@
 
 namespace restage::inference {
 
-/// The tensors of a safetensors file, as views of its mapped bytes, which they keep mapped.
+struct Safetensors {
+  std::map<std::string, at::Tensor> tensors;
+  std::map<std::string, std::string> metadata;
+};
+
+/// The tensors are views of the file's mapped bytes, which they keep mapped, and cannot be written to.
 /// Throws CheckpointError unless every tensor lies within the file.
-std::map<std::string, at::Tensor> mapSafetensors(const std::filesystem::path& path);
+Safetensors mapSafetensors(const std::filesystem::path& path);
+
+/// The file for `contents`, in fp32.
+std::vector<uint8_t> encodeSafetensors(const Safetensors& contents);
 
 }  // namespace restage::inference

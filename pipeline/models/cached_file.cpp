@@ -65,6 +65,14 @@ fs::path verdictFileOf(const Hub& hub, const Model& model) {
   return rootOf(hub, model) / ".verified" / (model.revision + ".verdict");
 }
 
+fs::path consentFileOf(const Hub& hub, const Model& model) {
+  return rootOf(hub, model) / ".verified" / "terms.accepted";
+}
+
+fs::path branchFileOf(const Hub& hub, const Model& model) {
+  return rootOf(hub, model) / "refs" / model.revision;
+}
+
 CachedFile::CachedFile(const Hub& hub, const Model& model, const ModelFile& file)
     : hub_(hub),
       model_(model),
@@ -113,7 +121,7 @@ bool CachedFile::verify(const Job& job) const {
 }
 
 void CachedFile::get(const Job& job) const {
-  if (isStamped() || verify(job)) return;
+  if (isGood(job)) return;
   const FileLock lock(lock_, model_, job);
   if (isStamped()) return;
   if (!isSound(blob_, job)) fetchBlob(job);
@@ -129,12 +137,14 @@ void CachedFile::fetchBlob(const Job& job) const {
                 " and HF_HUB_OFFLINE is set");
   }
   fs::create_directories(blob_.parent_path());
-  if (std::cmp_less(fs::space(root_).available, file_.bytes - sizeOf(partial_))) {
-    throw Error(std::format("it needs {} MB free in {}", file_.bytes / 1'000'000 + 1, hub_.cache.string()));
+  int64_t before = 0;
+  for (const ModelFile& earlier : model_.files) {
+    if (earlier.name == file_.name) break;
+    before += earlier.bytes;
   }
   const auto progress = [&](int64_t bytes) {
     job.report("Downloading the " + model_.purpose + " model",
-               static_cast<double>(bytes) / static_cast<double>(model_.bytes()));
+               static_cast<double>(before + bytes) / static_cast<double>(model_.bytes()));
   };
   // The fault may lie in what an earlier run left, so a wrong hash earns one fresh start.
   for (int tries = fs::exists(partial_) ? 2 : 1; tries > 0; --tries) {

@@ -14,6 +14,12 @@ std::filesystem::path snapshotOf(const Hub& hub, const Model& model);
 /// Where the result of checking a model is kept, beside the stamps of its files.
 std::filesystem::path verdictFileOf(const Hub& hub, const Model& model);
 
+/// The file whose presence says that a model's terms have been accepted.
+std::filesystem::path consentFileOf(const Hub& hub, const Model& model);
+
+/// The file that names the commit at which a model's branch was fetched.
+std::filesystem::path branchFileOf(const Hub& hub, const Model& model);
+
 /// One file of a model in the Hugging Face cache: a blob named by its hash, a link to it from the snapshot,
 /// and a lock that other clients respect too. A stamp of our own spares hashing it at every start.
 /// Failures are thrown as Error with the bare cause, or as std::filesystem::filesystem_error.
@@ -27,6 +33,9 @@ class CachedFile {
 
   /// Hashes the file, and stamps it if it is sound.
   bool verify(const Job& job) const;
+
+  /// The same, unless the file is unchanged since it was stamped.
+  bool isGood(const Job& job) const { return isStamped() || verify(job); }
 
   /// Makes sure that the snapshot holds the sound file.
   void get(const Job& job) const;

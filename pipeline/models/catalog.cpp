@@ -10,8 +10,8 @@ int64_t Model::bytes() const {
   return total;
 }
 
-std::span<const Model> knownModels() {
-  static const std::vector<Model> models = {
+static std::vector<Model> allModels() {
+  std::vector<Model> models = {
       {"sam",
        "selection",
        "Apache-2.0",
@@ -35,7 +35,18 @@ std::span<const Model> knownModels() {
        "26b477f41595707c5db6770294c0d1721e8ed4ed",
        {{"model.pt", 140'550'416, "79a16621928c2bf0ed04659218c55c01075e950507f40bb3332fb4c873d3e1dc"}},
        /*untried=*/true}};
+  std::ranges::move(engineModels(), std::back_inserter(models));
   return models;
+}
+
+std::span<const Model> knownModels() {
+  static const std::vector<Model> models = allModels();
+  return models;
+}
+
+std::vector<Model> withAdapter(const Model& model) {
+  if (model.adapter.empty()) return {model};
+  return {model, modelNamed(model.adapter)};
 }
 
 const Model& modelNamed(const std::string& name) {

@@ -5,9 +5,26 @@
 #include <functional>
 #include <string>
 
+#include "core/job.h"
 #include "pipeline/models/hub.h"
 
 namespace restage {
+
+/// The hub will not serve a file to this token, or without one.
+class Refused : public Error {
+ public:
+  using Error::Error;
+};
+
+/// What the hub says of a file. The hashes are hexadecimal; that of the commit may be empty.
+struct Listing {
+  int64_t bytes = 0;
+  std::string hash;
+  std::string commit;
+};
+
+/// Asks about `resource`, and fails as `download` does.
+Listing listingOf(const Hub& hub, const std::string& resource, const Job& job);
 
 /// Completes `file`, which may hold the first part already, with the `bytes` at `resource` under the hub's
 /// endpoint. Dropped and silent connections are resumed. `progress` gets the file's size many times a second,

@@ -8,14 +8,20 @@
 
 namespace restage {
 
+/// The result of `work`, whose failures become Errors.
+template <class Work>
+auto inferring(const Work& work) {
+  try {
+    return work();
+  } catch (const inference::Failure& error) {
+    throw Error(error.what());
+  }
+}
+
 /// Loads the checkpoint in `folder`. Throws Error, in one line, if that fails.
 template <class Network>
 Network loadNetwork(const std::filesystem::path& folder) {
-  try {
-    return Network(folder);
-  } catch (const inference::CheckpointError& error) {
-    throw Error(error.what());
-  }
+  return inferring([&] { return Network(folder); });
 }
 
 /// The same after getting the model of that name.

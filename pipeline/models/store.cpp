@@ -2,30 +2,82 @@
 
 #include <fstream>
 
+#include "core/files.h"
+#include "inference/device.h"
 #include "pipeline/models/cached_file.h"
+#include "pipeline/models/download.h"
 
 namespace restage {
 namespace {
 
-/// Calls `act` on each of the model's files, and words any failure as "Cannot <verb> the ... model: cause".
-void forEachFile(const Hub& hub, const Model& model, const std::string& verb,
-                 const std::function<void(const CachedFile&)>& act) {
-  const std::string failure = "Cannot " + verb + " the " + model.purpose + " model (" + model.name + "): ";
+namespace fs = std::filesystem;
+
+/// Calls `act`, and words any failure as "Cannot <verb> the ... model: cause".
+void wording(const Hub& hub, const Model& model, const std::string& verb, const std::function<void()>& act) {
+  const std::string failure = "Cannot " + verb + " the " + model.purpose + " model" +
+                              (model.name == model.purpose ? ": " : " (" + model.name + "): ");
   try {
-    for (const ModelFile& file : model.files) act(CachedFile(hub, model, file));
+    act();
+  } catch (const Refused& error) {
+    const std::string page = hub.endpoint + "/" + model.repository;
+    throw Error(
+        failure + error.what() +
+        (model.terms.empty() ? "" : ", and accept the terms at " + page + " with that token's account"));
   } catch (const Error& error) {
     throw Error(failure + error.what());
-  } catch (const std::filesystem::filesystem_error& error) {
+  } catch (const fs::filesystem_error& error) {
     throw Error(failure + error.path1().string() + ": " + error.code().message());
   }
 }
 
+void forEachFile(const Hub& hub, const Model& model, const std::string& verb,
+                 const std::function<void(const CachedFile&)>& act) {
+  wording(hub, model, verb, [&] {
+    for (const ModelFile& file : model.files) act(CachedFile(hub, model, file));
+  });
+}
+
+void writeLine(const fs::path& path, const std::string& line) {
+  fs::create_directories(path.parent_path());
+  writeFile({path, {line.begin(), line.end()}});
+}
+
 }  // namespace
+
+// What the catalogue leaves open, the cache knows: a file's blob is named by its hash.
+Model ModelStore::asCached(Model model) const {
+  if (std::string commit; std::ifstream(branchFileOf(hub_, model)) >> commit) model.revision = commit;
+  for (ModelFile& file : model.files) {
+    if (file.pinned) continue;
+    const fs::path link = snapshotOf(hub_, model) / file.name;
+    std::error_code absent;
+    if (fs::exists(link, absent)) file.bytes = static_cast<int64_t>(fs::file_size(link, absent));
+    if (file.hash.empty())
+      file.hash = fs::is_symlink(link, absent) ? fs::read_symlink(link, absent).filename() : "unknown";
+  }
+  return model;
+}
+
+Model ModelStore::asListed(const Model& model, const Job& job) const {
+  Model listed = asCached(model);
+  for (size_t i = 0; i < listed.files.size() && !hub_.offline; ++i) {
+    ModelFile& file = listed.files[i];
+    if (file.pinned || CachedFile(hub_, listed, file).isGood(job)) continue;
+    const Listing listing =
+        listingOf(hub_, listed.repository + "/resolve/" + listed.revision + "/" + file.name, job);
+    file.bytes = listing.bytes;
+    if (model.files[i].hash.empty()) file.hash = listing.hash;
+    if (listing.commit.empty() || listing.commit == listed.revision) continue;
+    writeLine(branchFileOf(hub_, model), listing.commit);
+    listed.revision = listing.commit;
+  }
+  return listed;
+}
 
 ModelState ModelStore::state(const Model& model) const {
   bool all = true;
   bool any = false;
-  forEachFile(hub_, model, "read", [&](const CachedFile& file) {
+  forEachFile(hub_, asCached(model), "read", [&](const CachedFile& file) {
     all &= file.isPresent();
     any |= file.storedBytes() > 0;
   });
@@ -33,14 +85,52 @@ ModelState ModelStore::state(const Model& model) const {
   return any ? ModelState::partial : ModelState::absent;
 }
 
-std::filesystem::path ModelStore::get(const Model& model, const Job& job) const {
-  forEachFile(hub_, model, "get", [&](const CachedFile& file) { file.get(job); });
-  return snapshotOf(hub_, model);
+fs::path ModelStore::get(const Model& model, const Job& job) const {
+  requireAccepted(model);
+  checkRoom({&model, 1});
+  Model listed;
+  wording(hub_, model, "get", [&] { listed = asListed(model, job); });
+  forEachFile(hub_, listed, "get", [&](const CachedFile& file) { file.get(job); });
+  return snapshotOf(hub_, listed);
+}
+
+void ModelStore::checkRoom(std::span<const Model> models) const {
+  int64_t absent = 0;
+  for (const Model& model : models) {
+    const Model cached = asCached(model);
+    for (const ModelFile& file : cached.files)
+      absent += std::max<int64_t>(0, file.bytes - CachedFile(hub_, cached, file).storedBytes());
+    if (absent == 0 || hub_.offline) continue;
+    wording(hub_, model, "get", [&] {
+      if (model.memory > inference::totalMemory())
+        throw Error("it needs " + inBytes(model.memory) + " of memory, and there are " +
+                    inBytes(inference::totalMemory()));
+      fs::create_directories(hub_.cache);
+      if (const auto spare = static_cast<int64_t>(fs::space(hub_.cache).available); spare < absent)
+        throw Error("it needs " + inBytes(absent) + " free in " + hub_.cache.string() + ", which has " +
+                    inBytes(spare));
+    });
+  }
+}
+
+bool ModelStore::accepted(const Model& model) const {
+  std::error_code unreadable;
+  return model.terms.empty() || fs::exists(consentFileOf(hub_, model), unreadable);
+}
+
+void ModelStore::requireAccepted(const Model& model) const {
+  if (!accepted(model))
+    throw Error(model.terms + " To accept, run: restage models get " + model.name + " --accept-terms");
+}
+
+void ModelStore::accept(const Model& model) const {
+  if (!accepted(model))
+    wording(hub_, model, "get", [&] { writeLine(consentFileOf(hub_, model), model.terms); });
 }
 
 bool ModelStore::verify(const Model& model, const Job& job) const {
   bool sound = true;
-  forEachFile(hub_, model, "read", [&](const CachedFile& file) { sound &= file.verify(job); });
+  forEachFile(hub_, asCached(model), "read", [&](const CachedFile& file) { sound &= file.verify(job); });
   return sound;
 }
 
@@ -57,7 +147,7 @@ void ModelStore::keepVerdict(const Model& model, const std::string& line) const 
 void ModelStore::remove(const Model& model, const Job& job) const {
   std::error_code readOnly;
   std::filesystem::remove(verdictFileOf(hub_, model), readOnly);
-  forEachFile(hub_, model, "delete", [&](const CachedFile& file) { file.remove(job); });
+  forEachFile(hub_, asCached(model), "delete", [&](const CachedFile& file) { file.remove(job); });
 }
 
 }  // namespace restage

@@ -27,6 +27,16 @@ class ModelStore {
   /// and again only after it has changed. Throws Error, in one line, if the model cannot be had.
   std::filesystem::path get(const Model& model, const Job& job = {}) const;
 
+  /// Throws Error unless the disk has room for what is absent of `models`, and the machine memory to run
+  /// them.
+  void checkRoom(std::span<const Model> models) const;
+
+  /// Whether the model has no terms, or they have been accepted on this machine. `get` refuses any other.
+  bool accepted(const Model& model) const;
+  /// Throws Error with the terms, and how to accept them.
+  void requireAccepted(const Model& model) const;
+  void accept(const Model& model) const;
+
   /// Hashes every file, and says whether all are sound. The next `get` replaces those that are not.
   bool verify(const Model& model, const Job& job = {}) const;
 
@@ -38,6 +48,9 @@ class ModelStore {
   void remove(const Model& model, const Job& job = {}) const;
 
  private:
+  Model asCached(Model model) const;
+  Model asListed(const Model& model, const Job& job) const;
+
   Hub hub_;
 };
 

@@ -37,9 +37,4 @@ Mask paintedNear(const std::vector<Stroke>& strokes, const cv::Rect& area, const
   return added;
 }
 
-bool same(const Mask& mask, const Mask& other) {
-  return mask.bounds() == other.bounds() &&
-         (mask.empty() || cv::norm(mask.pixels, other.pixels, cv::NORM_INF) == 0);
-}
-
 }  // namespace restage

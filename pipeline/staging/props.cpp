@@ -4,6 +4,7 @@
 #include <map>
 
 #include "imaging/draft/cast.h"
+#include "imaging/insert/asset.h"
 #include "imaging/insert/subject.h"
 #include "pipeline/staging/masks.h"
 #include "pipeline/staging/neighbourhood.h"
@@ -156,7 +157,7 @@ struct Props::State {
       const Subject& subject = made.at(item.matte).subject;
       const Mover mover{&item, &subject, subject.figure->placed(item.pose)};
       neighbourhood.find(enclosing(mover.reach() & cv::Rect2d(photo.frame())),
-                         item.insert ? Mask() : *item.matte, job);
+                         item.insert && !item.insert->pasted ? Mask() : *item.matte, job);
       settled.push_back(item);
     }
   }

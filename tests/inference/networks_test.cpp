@@ -3,6 +3,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "inference/device.h"
 #include "inference/dpt.h"
 #include "inference/sam.h"
 #include "tests/inference/relative_error.h"
@@ -57,7 +58,11 @@ struct Tolerance {
   double error;
 };
 
-class AgainstTransformers : public testing::TestWithParam<Tolerance> {};
+class AgainstTransformers : public testing::TestWithParam<Tolerance> {
+  void SetUp() override {
+    if (GetParam().precision == Precision::int8 && usesGpu()) GTEST_SKIP() << describeDevice();
+  }
+};
 
 TEST_P(AgainstTransformers, Dpt) {
   SKIP_WITHOUT_MODEL("dpt");
@@ -89,7 +94,8 @@ TEST_P(AgainstTransformers, Sam) {
 
 INSTANTIATE_TEST_SUITE_P(Networks, AgainstTransformers,
                          testing::Values(Tolerance{"fp32", Precision::fp32, 0.001},
-                                         Tolerance{"automatic", Precision::automatic, 0.15}),
+                                         Tolerance{"automatic", Precision::automatic, 0.15},
+                                         Tolerance{"int8", Precision::int8, 0.15}),
                          [](const auto& instance) { return instance.param.name; });
 
 TEST(Networks, StopWhenThePulseThrows) {

@@ -30,8 +30,8 @@ class LayerTest : public testing::Test {
 
   std::shared_ptr<Space> space = std::make_shared<Space>();
   Box box;
-  View view{{400, 300}, {500, 400}};
-  Layer layer;
+  CanvasView view{{400, 300}, {500, 400}};
+  SceneLayer layer;
 };
 
 TEST_F(LayerTest, FacesLieWhereTheEyeProjectsThemInEveryFrame) {

@@ -8,7 +8,7 @@ namespace {
 
 class RendererTest : public DocumentFixture {
  protected:
-  QImage render(const cv::Rect& area, const cv::Size& size, const Look& look = {}) {
+  QImage render(const cv::Rect& area, const cv::Size& size, const Appearance& look = {}) {
     const Preview& preview = document.preview();
     return Renderer(document.photo()).render({area, size, preview.stage(), preview.edit(), look}).image;
   }
@@ -50,7 +50,7 @@ TEST_F(RendererTest, EnlargesPixelsAsSquares) {
 
 TEST_F(RendererTest, DrawsTheEditAtAnyZoomOrTheOriginalOnRequest) {
   moveRed();
-  Look original;
+  Appearance original;
   original.original = true;
   for (const double zoom : {0.37, 0.5, 0.93, 1.7}) {
     const cv::Size size = cv::Size2d(blocks::size) * zoom;
@@ -62,8 +62,8 @@ TEST_F(RendererTest, DrawsTheEditAtAnyZoomOrTheOriginalOnRequest) {
 
 TEST_F(RendererTest, TintsOnlyTheRegion) {
   moveRed();
-  Look look;
-  look.wash = Look::Wash::region;
+  Appearance look;
+  look.wash = Appearance::Wash::region;
   const QImage plain = render(frame, blocks::size);
   const QImage tinted = render(frame, blocks::size, look);
   EXPECT_NE(at(tinted, blocks::red), at(plain, blocks::red));

@@ -5,10 +5,10 @@
 namespace restage {
 namespace {
 
-TEST(View, FitsAndCentresAnyPhoto) {
+TEST(CanvasView, FitsAndCentresAnyPhoto) {
   for (const cv::Size photo :
        {cv::Size(1, 1), cv::Size(12000, 9000), cv::Size(30000, 3), cv::Size(300, 900)}) {
-    const View view(photo, {1000, 700});
+    const CanvasView view(photo, {1000, 700});
     const cv::Rect shown = view.onScreen(frameOf(photo));
     EXPECT_EQ(view.visible(), frameOf(photo));
     EXPECT_EQ(shown & cv::Rect(0, 0, 1000, 700), shown);
@@ -16,8 +16,8 @@ TEST(View, FitsAndCentresAnyPhoto) {
   }
 }
 
-TEST(View, ZoomsAboutThePointer) {
-  View view({6000, 4000}, {1000, 700});
+TEST(CanvasView, ZoomsAboutThePointer) {
+  CanvasView view({6000, 4000}, {1000, 700});
   const cv::Point2d pointer(300, 200);
   const cv::Point2d under = view.toPhoto(pointer);
   const double tolerance = 1 / view.zoom();
@@ -25,9 +25,9 @@ TEST(View, ZoomsAboutThePointer) {
   EXPECT_LT(cv::norm(view.toPhoto(pointer) - under), tolerance);
 }
 
-TEST(View, KeepsThePhotoInSightAndItsMapsInverse) {
+TEST(CanvasView, KeepsThePhotoInSightAndItsMapsInverse) {
   cv::RNG random(3);
-  View view({4000, 3000}, {1000, 700});
+  CanvasView view({4000, 3000}, {1000, 700});
   for (int i = 0; i < 500; ++i) {
     const cv::Point2d at(random.uniform(0.0, 1000.0), random.uniform(0.0, 700.0));
     view.zoomTo(std::exp(random.uniform(-6.0, 6.0)), at);
@@ -39,8 +39,8 @@ TEST(View, KeepsThePhotoInSightAndItsMapsInverse) {
   }
 }
 
-TEST(View, FollowsAResizeOnlyWhileFitted) {
-  View view({2000, 1000}, {500, 500});
+TEST(CanvasView, FollowsAResizeOnlyWhileFitted) {
+  CanvasView view({2000, 1000}, {500, 500});
   view.resize({1000, 1000});
   EXPECT_NEAR(view.zoom(), 0.475, 1e-9);
   view.zoomTo(1, view.middle());

@@ -14,7 +14,7 @@ namespace {
 constexpr double movingPixels = 200'000;
 
 /// The eye's lens, with the pixels of the screen.
-Camera screenCamera(const Eye& eye, const View& view) {
+Camera screenCamera(const Eye& eye, const CanvasView& view) {
   const QPointF centre = view.screenFromPhoto().map(QPointF(eye.camera().centre.x, eye.camera().centre.y));
   return {view.screen(), eye.camera().focal * view.zoom(), {centre.x() - 0.5, centre.y() - 0.5}};
 }
@@ -26,7 +26,7 @@ cv::Mat viewOf(QImage& image) {
 }  // namespace
 
 /// Lives on the lane's thread.
-struct Layer::Painter {
+struct SceneLayer::Painter {
   std::optional<Faces> faces;
 
   QImage draw(const Request& request, QOffscreenSurface* surface) {
@@ -51,9 +51,9 @@ struct Layer::Painter {
   }
 };
 
-Layer::Layer() : painter_(std::make_shared<Painter>()) {}
+SceneLayer::SceneLayer() : painter_(std::make_shared<Painter>()) {}
 
-Layer::~Layer() {
+SceneLayer::~SceneLayer() {
   lane_.windUp([this] {
     painter_->faces.reset();
     if (surface_) surface_->moveToThread(thread());
@@ -61,7 +61,7 @@ Layer::~Layer() {
   if (surface_) Faces::dropStaleCalls();
 }
 
-void Layer::show(Sketch sketch, const View& view, double ratio, bool moving) {
+void SceneLayer::show(Sketch sketch, const CanvasView& view, double ratio, bool moving) {
   shown_ = true;
   wanted_ = {std::move(sketch), view, ratio, moving};
   if (surface_ || lacksOpenGl_) {
@@ -71,13 +71,13 @@ void Layer::show(Sketch sketch, const View& view, double ratio, bool moving) {
   }
 }
 
-void Layer::hide() {
+void SceneLayer::hide() {
   shown_ = false;
   wanted_.reset();
   image_ = {};
 }
 
-void Layer::startOpenGl() {
+void SceneLayer::startOpenGl() {
   lane_.start(
       {}, [](const Job&) { return Faces::possible() ? QThread::currentThread() : nullptr; },
       [this](QThread* worker) {
@@ -88,12 +88,12 @@ void Layer::startOpenGl() {
       [this](const QString&) { doWithoutOpenGl(); });
 }
 
-void Layer::doWithoutOpenGl() {
+void SceneLayer::doWithoutOpenGl() {
   if (std::exchange(lacksOpenGl_, true)) return;
   Q_EMIT failed(tr("OpenGL 3.2 is missing, so boxes are drawn as lines and the floor is not shown."));
 }
 
-void Layer::render() {
+void SceneLayer::render() {
   if (!wanted_) return;
   lane_.startNext([painter = painter_, request = *std::exchange(wanted_, std::nullopt),
                    surface = lacksOpenGl_ ? nullptr : surface_.get()](

@@ -12,15 +12,15 @@ namespace restage {
 
 /// Keeps a picture of a sketch drawn, to lie over the canvas. OpenGL is started for the first sketch, and it
 /// and all drawing stay off the window's thread. Without it the picture has lines and handles but no faces.
-class Layer : public QObject {
+class SceneLayer : public QObject {
   Q_OBJECT
 
  public:
-  Layer();
-  ~Layer() override;
+  SceneLayer();
+  ~SceneLayer() override;
 
   /// `ratio` device pixels are a unit of the widget. While `moving`, speed matters more than sharpness.
-  void show(Sketch sketch, const View& view, double ratio, bool moving);
+  void show(Sketch sketch, const CanvasView& view, double ratio, bool moving);
   void hide();
 
   /// The size of the view's screen; null while there is nothing to show.
@@ -37,7 +37,7 @@ class Layer : public QObject {
  private:
   struct Request {
     Sketch sketch;
-    View view;
+    CanvasView view;
     double ratio = 1;
     bool moving = false;
   };

@@ -17,7 +17,7 @@ class BoxTool : public Tool {
   bool abandon() override { return std::exchange(options_.stacking, false); }
   QString hint() const override;
   Qt::CursorShape cursor(const Pointer& pointer) const override;
-  Look look() const override { return {.original = options_.fitting}; }
+  Appearance look() const override { return {.original = options_.fitting}; }
   void draw(Overlay& overlay, const std::optional<Pointer>& pointer) const override;
   std::optional<Sketch> sketch(const std::optional<Pointer>& pointer, double unit) const override;
 

@@ -17,7 +17,7 @@ class Painting : public Gesture {
     if (!pointer.near(stroke_.points.back(), 0.5)) stroke_.points.push_back(pointer.at);
   }
   void finish(const Pointer&) override { done_(stroke_); }
-  void adjust(Look& look) const override {
+  void adjust(Appearance& look) const override {
     look.strokes.push_back(stroke_);
     look.moving = true;
   }
@@ -64,17 +64,17 @@ QString BrushTool::hint() const {
                                : QObject::tr("Paint to erase from the mask"));
 }
 
-Look BrushTool::look() const {
+Appearance BrushTool::look() const {
   const Composition& composition = document_.composition();
-  Look look;
+  Appearance look;
   if (kind_ == Kind::region) {
-    look.wash = Look::Wash::region;
+    look.wash = Appearance::Wash::region;
     look.strokes = after(composition.regionStrokes, document_.preview().edit().regionStrokes.size());
     return look;
   }
   // A mask is painted where the photo shows the object, wherever it has gone since.
   look.original = true;
-  look.wash = Look::Wash::matte;
+  look.wash = Appearance::Wash::matte;
   if (const Object* object = paintable(composition)) {
     const Shape& shape = document_.preview().shape(object->id);
     look.matte = shape.matte;

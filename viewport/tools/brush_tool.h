@@ -19,7 +19,7 @@ class BrushTool : public Tool {
   std::unique_ptr<Gesture> press(const Pointer& pointer) override;
   QString hint() const override;
   Qt::CursorShape cursor(const Pointer&) const override { return Qt::CrossCursor; }
-  Look look() const override;
+  Appearance look() const override;
   void draw(Overlay& overlay, const std::optional<Pointer>& pointer) const override;
 
  private:

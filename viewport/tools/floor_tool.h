@@ -22,7 +22,7 @@ class FloorTool : public Tool {
   std::unique_ptr<Gesture> press(const Pointer& pointer) override;
   QString hint() const override;
   Qt::CursorShape cursor(const Pointer& pointer) const override;
-  Look look() const override { return {.original = true}; }
+  Appearance look() const override { return {.original = true}; }
   std::optional<Sketch> sketch(const std::optional<Pointer>& pointer, double unit) const override;
 
   std::vector<Grip> grips(double unit) const;

@@ -7,15 +7,15 @@ namespace {
 
 class Pan : public Gesture {
  public:
-  Pan(View& view, const cv::Point2d& grabbed) : view_(view), grabbed_(grabbed) {}
+  Pan(CanvasView& view, const cv::Point2d& grabbed) : view_(view), grabbed_(grabbed) {}
 
   void move(const Pointer& pointer) override {
     view_.pan((view_.toPhoto(pointer.screen) - grabbed_) * view_.zoom());
   }
-  void adjust(Look& look) const override { look.moving = true; }
+  void adjust(Appearance& look) const override { look.moving = true; }
 
  private:
-  View& view_;
+  CanvasView& view_;
   cv::Point2d grabbed_;
 };
 

@@ -8,14 +8,14 @@ namespace restage {
 /// Slides the view. It changes nothing in the document.
 class PanTool : public Tool {
  public:
-  explicit PanTool(View& view) : view_(view) {}
+  explicit PanTool(CanvasView& view) : view_(view) {}
 
   std::unique_ptr<Gesture> press(const Pointer& pointer) override;
   QString hint() const override;
   Qt::CursorShape cursor(const Pointer&) const override { return Qt::OpenHandCursor; }
 
  private:
-  View& view_;
+  CanvasView& view_;
 };
 
 }  // namespace restage

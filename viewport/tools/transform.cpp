@@ -73,7 +73,7 @@ class ClickOrDrag : public Gesture {
   void cancel() override {
     if (drag_) drag_->cancel();
   }
-  void adjust(Look& look) const override {
+  void adjust(Appearance& look) const override {
     if (drag_) drag_->adjust(look);
   }
   void draw(Overlay& overlay) const override {

@@ -12,7 +12,7 @@ class Trial : public Gesture {
 
   void finish(const Pointer&) override { document_.commit(name_, document_.shown()); }
   void cancel() override { document_.showTrial(std::nullopt); }
-  void adjust(Look& look) const override { look.moving = true; }
+  void adjust(Appearance& look) const override { look.moving = true; }
 
  protected:
   Document& document() const { return document_; }

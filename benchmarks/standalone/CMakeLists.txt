@@ -1,0 +1,18 @@
+# Builds the networks and their benchmark where there is only libtorch and nlohmann's JSON, as on a GPU server:
+#   cmake -S benchmarks/standalone -B build/standalone -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH=LIBTORCH
+cmake_minimum_required(VERSION 3.28)
+project(RestageInference LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+cmake_path(SET PROJECT_SOURCE_DIR NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+
+find_path(JSON_HEADERS nlohmann/json.hpp REQUIRED)
+add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED)
+target_include_directories(nlohmann_json::nlohmann_json INTERFACE ${JSON_HEADERS})
+include(${PROJECT_SOURCE_DIR}/cmake/torch.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/module.cmake)
+add_subdirectory(${PROJECT_SOURCE_DIR}/inference inference)
+
+add_executable(engine_benchmark ../engine_benchmark.cpp)
+target_link_libraries(engine_benchmark PRIVATE restage_inference)

@@ -1,0 +1,63 @@
+#include "inference/diffusion/sampler.h"
+
+#include <ATen/CPUGeneratorImpl.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/randn.h>
+#include <ATen/ops/tensor.h>
+
+namespace restage::inference {
+namespace {
+
+/// Between the last level that RoPEMover's 40 steps warp, 0.647, and the first that they do not, 0.623.
+constexpr float lowestWarpedSigma = 0.635F;
+
+/// Drawn on the CPU in the shape that the backbone's own pipeline draws, so that a seed means the same.
+at::Tensor noiseLike(const at::Tensor& map, bool drawnPacked, uint64_t seed) {
+  const at::Tensor shape = toBatch(drawnPacked ? map : unpacked(map));
+  const at::Tensor noise =
+      fromBatch(at::randn(shape.sizes(), at::detail::createCPUGenerator(seed), at::kFloat));
+  return (drawnPacked ? noise : packed(noise)).to(map.device());
+}
+
+}  // namespace
+
+at::Tensor sample(Backbone& backbone, const Request& request, std::span<const Text> texts,
+                  std::span<const at::Tensor> references, const Pulse& pulse,
+                  const std::function<void(const Step&)>& observe) {
+  const at::Tensor& first = references.front();
+  const Grid grid{first.size(0), first.size(1)};
+  const std::vector<float> sigmas = backbone.schedule.sigmas(request.steps, backbone.mu(grid, request.steps));
+  const Modulations modulations =
+      backbone.transformer.modulations(sigmas, request.guidance, texts.front(), [&](double) { pulse(0); });
+  std::vector<at::Tensor> streams{noiseLike(first, backbone.drawsNoisePacked, request.seed)};
+  streams.insert(streams.end(), references.begin(), references.end());
+  at::Tensor& target = streams.front();
+
+  std::vector<Prompted> prompts(texts.size());
+  std::optional<bool> tablesWarped;
+  for (int step = 0; step < request.steps; ++step) {
+    const bool warped =
+        request.rope.warpSteps ? step < *request.rope.warpSteps : sigmas[step] > lowestWarpedSigma;
+    for (size_t i = 0; i < texts.size() && tablesWarped != warped; ++i) {
+      const at::Tensor& text = texts[i].tokens;
+      prompts[i] = {text,
+                    backbone.positions.table(text.size(0), std::ssize(streams), grid, request.rope, warped)
+                        .to(first.device())};
+    }
+    tablesWarped = warped;
+
+    const at::Tensor latents = at::cat(streams).flatten(0, 1);
+    const std::vector<at::Tensor> velocities =
+        backbone.transformer(latents, grid.tokens(), prompts, modulations, step,
+                             partOf(pulse, 1.0 * step / request.steps, (step + 1.0) / request.steps));
+    const at::Tensor guided =
+        (texts.size() > 1 ? velocities[1].lerp(velocities[0], request.guidance) : velocities[0])
+            .view(first.sizes());
+    observe(
+        {step, at::tensor(sigmas), latents, prompts[0].rope, velocities[0], target - guided * sigmas[step]});
+    target = target + guided * ((step + 1 < request.steps ? sigmas[step + 1] : 0) - sigmas[step]);
+  }
+  return target;
+}
+
+}  // namespace restage::inference

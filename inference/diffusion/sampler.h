@@ -1,0 +1,23 @@
+#pragma once
+
+#include "inference/backbones/backbone.h"
+
+namespace restage::inference {
+
+/// What one step saw and gave, for the prompt.
+struct Step {
+  int index = 0;
+  at::Tensor sigmas;    ///< Of all steps.
+  at::Tensor latents;   ///< [tokens of all streams, target first; channels]
+  at::Tensor rope;      ///< [text then picture tokens; pairs; cos and sin]
+  at::Tensor velocity;  ///< [target tokens, channels], before guidance.
+  at::Tensor goal;      ///< The clean latents that the guided velocity points to, as a map.
+};
+
+/// Euler's method along the flow from noise. `texts` holds the prompt and, for true guidance, the empty one.
+/// `references` and the result are maps of latents.
+at::Tensor sample(Backbone& backbone, const Request& request, std::span<const Text> texts,
+                  std::span<const at::Tensor> references, const Pulse& pulse,
+                  const std::function<void(const Step&)>& observe);
+
+}  // namespace restage::inference

@@ -1,0 +1,67 @@
+#include "inference/diffusion/transformer.h"
+
+#include <ATen/ops/tensor.h>
+
+#include "inference/layers/rope.h"
+
+namespace restage::inference {
+namespace {
+
+/// `layer` on the cosines and then the sines of a thousand times each value.
+at::Tensor embedded(const FeedForward& layer, const std::vector<float>& values, at::Device device) {
+  const at::Tensor waves =
+      ropeTable(at::tensor(values).mul(1000).unsqueeze(1), {layer.up.weight.size(1)}, 10'000);
+  return layer(waves.transpose(1, 2).flatten(1).to(device)).to(at::kFloat);
+}
+
+}  // namespace
+
+Modulations Transformer::modulations(const std::vector<float>& sigmas, double guidance, const Text& text,
+                                     const Pulse& pulse) const {
+  std::vector<float> times = sigmas;
+  times.push_back(0);
+  const at::Device device = text.tokens.device();
+  at::Tensor condition = embedded(timeIn, times, device);
+  if (guidanceIn) condition += embedded(*guidanceIn, {static_cast<float>(guidance)}, device);
+  if (pooledIn) condition += (*pooledIn)(text.pooled);
+  const Operand input = activated(condition, Activation::silu);
+  Modulations all;
+  for (const Linear& layer : modulationLayers) {
+    pulse(static_cast<double>(all.size()) / static_cast<double>(modulationLayers.size()));
+    all.push_back(layer(input));
+  }
+  all.push_back(finalModulation(input));
+  return all;
+}
+
+std::vector<at::Tensor> Transformer::operator()(const at::Tensor& latents, int64_t targetTokens,
+                                                std::span<const Prompted> prompts,
+                                                const Modulations& modulations, int step,
+                                                const Pulse& pulse) {
+  const at::Tensor pictures = pictureIn(latents);
+  const int64_t referenceTime = cleanReferences ? modulations.back().size(0) - 1 : step;
+  std::vector<Sequence> sequences;
+  for (const Prompted& prompt : prompts) {
+    const int64_t text = prompt.text.size(0);
+    const at::Tensor x = latents.new_empty({text + pictures.size(0), pictures.size(1)});
+    x.slice(0, 0, text).copy_(textIn(textNorm ? (*textNorm)(prompt.text) : prompt.text));
+    x.slice(0, text).copy_(pictures);
+    sequences.push_back({x, prompt.rope, text, targetTokens, step, referenceTime});
+  }
+  blocks.forEach([&](const Block& block, size_t index) {
+    for (const Sequence& sequence : sequences) {
+      pulse(static_cast<double>(index) / static_cast<double>(blocks.size()));
+      block.apply(sequence, modulations, index + 1 == blocks.size());
+    }
+  });
+  const std::vector<at::Tensor> scaleAndShift = modulations.back()[step].chunk(2);
+  std::vector<at::Tensor> velocities;
+  for (const Sequence& sequence : sequences) {
+    const at::Tensor target = sequence.x.narrow(0, sequence.textTokens, targetTokens);
+    velocities.push_back(
+        pictureOut(modulated(target, scaleAndShift[1], scaleAndShift[0], pictureOut.type)).to(at::kFloat));
+  }
+  return velocities;
+}
+
+}  // namespace restage::inference

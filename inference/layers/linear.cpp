@@ -1,0 +1,120 @@
+#include "inference/layers/linear.h"
+
+#include <ATen/ops/linear.h>
+
+#include "inference/weights/mapping.h"
+
+namespace restage::inference {
+namespace {
+
+/// The tokens that int8 is tried on, and the mean relative error of their results that it may have.
+/// Rounding normally distributed values gives 0.012.
+constexpr int64_t trialTokens = 32;
+constexpr double mostInt8Error = 0.025;
+
+}  // namespace
+
+const at::Tensor& Operand::as(at::ScalarType type) const {
+  if (!converted_.defined() || converted_.scalar_type() != type) converted_ = values_.to(type).contiguous();
+  return converted_;
+}
+
+const kernels::Int8& Operand::quantised() const {
+  if (!quantised_) quantised_ = kernels::quantise(values_.reshape({-1, values_.size(-1)}));
+  return *quantised_;
+}
+
+Linear::Linear(const Weights& weights, int64_t in, int64_t out, Bias biased)
+    : weight(weights.takeMatrix(out, in)),
+      bias(biased == Bias::with ? weights.take("bias", {out}) : at::Tensor()),
+      type(weights.computeType()),
+      device_(weights.device()),
+      streams_(weights.streams()),
+      update_(weights.takeUpdate(out, in)) {
+  if (weights.quantises() && kernels::canQuantise(in, out))
+    verdict_ = std::make_shared<std::atomic<Verdict>>(Verdict::untried);
+}
+
+Linear::Linear(at::Tensor matrix, at::Tensor offset, at::ScalarType computeType)
+    : weight(std::move(matrix)), bias(std::move(offset)), type(computeType), device_(weight.device()) {}
+
+Linear Linear::pointwise(const Weights& weights, int64_t in, int64_t out) {
+  return {weights.take("weight", {out, in, 1, 1}).flatten(1), weights.take("bias", {out}),
+          weights.computeType()};
+}
+
+Linear Linear::tiling(const Weights& weights, int64_t in, int64_t out, int64_t side) {
+  return {weights.take("weight", {in, out, side, side}).permute({2, 3, 1, 0}).reshape({-1, in}),
+          weights.take("bias", {out}).repeat({side * side}), weights.computeType()};
+}
+
+at::Tensor Linear::operator()(const Operand& x) const {
+  if (!quantises()) return exactly(x.as(type));
+  const kernels::Int8 quantised = quantisedMatrix();
+  if (*verdict_ == Verdict::untried) *verdict_ = tried(x.values(), quantised);
+  if (!quantises()) return exactly(x.as(type));
+  std::vector<int64_t> shape = x.values().sizes().vec();
+  shape.back() = weight.size(0);
+  return kernels::product(x.quantised(), quantised, bias, type).view(shape);
+}
+
+Linear Linear::then(const Linear& next) const {
+  return {next.weight.mm(weight), next.bias.addmv(next.weight, bias), type};
+}
+
+Linear Linear::outputs(int64_t first, int64_t count) const {
+  Linear part = *this;
+  part.weight = weight.narrow(0, first, count);
+  if (bias.defined()) part.bias = bias.narrow(0, first, count);
+  if (update_) part.update_->up = update_->up.narrow(0, first, count);
+  part.verdict_ = verdict_ && kernels::canQuantise(weight.size(1), count)
+                      ? std::make_shared<std::atomic<Verdict>>(Verdict::untried)
+                      : nullptr;
+  return part;
+}
+
+Linear Linear::loaded() const {
+  Linear same = *this;
+  if (quantises()) {
+    same.quantised_ = quantisedMatrix();
+  } else {
+    same.weight = matrix();
+    same.update_.reset();
+    if (!same.weight.is_same(weight)) letGo(weight);
+  }
+  return same;
+}
+
+at::Tensor Linear::matrix() const {
+  const auto placed = [&](const at::Tensor& stored) { return stored.to(device_).to(type); };
+  if (!update_) return placed(weight);
+  return placed(weight).addmm(placed(update_->up), placed(update_->down), 1, update_->scale);
+}
+
+at::Tensor Linear::exactly(const at::Tensor& x) const {
+  at::Tensor result = at::linear(x, matrix(), bias.defined() ? bias.to(type) : bias);
+  if (streams_) letGo(weight);
+  return result;
+}
+
+kernels::Int8 Linear::quantisedMatrix() const {
+  if (quantised_) return *quantised_;
+  kernels::Int8 quantised = kernels::quantise(update_ ? matrix() : weight);
+  // The check is about to read it again.
+  if (streams_ && *verdict_ != Verdict::untried) letGo(weight);
+  return quantised;
+}
+
+Linear::Verdict Linear::tried(const at::Tensor& x, const kernels::Int8& quantised) const {
+  const at::Tensor tokens = x.reshape({-1, x.size(-1)});
+  const at::Tensor sample =
+      tokens.slice(0, 0, std::nullopt, std::max<int64_t>(1, tokens.size(0) / trialTokens))
+          .to(type)
+          .contiguous();
+  const at::Tensor exact = exactly(sample).to(at::kFloat);
+  const at::Tensor rough = kernels::product(kernels::quantise(sample), quantised, bias, at::kFloat);
+  const at::Tensor errors = rough.sub(exact).norm(2, {1}).div(exact.norm(2, {1}).clamp_min(1e-20));
+  return errors.mean().item<double>() <= mostInt8Error ? Verdict::passed : Verdict::failed;
+}
+
+}  // namespace restage::inference

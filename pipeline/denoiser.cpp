@@ -1,0 +1,165 @@
+#include "pipeline/denoiser.h"
+
+#include <format>
+
+#include "imaging/finish.h"
+#include "inference/device.h"
+#include "pipeline/engines/conditioning.h"
+#include "pipeline/engines/pace.h"
+#include "pipeline/models/load.h"
+#include "pipeline/text/tokenizers.h"
+
+namespace restage {
+namespace {
+
+namespace fs = std::filesystem;
+
+inference::Picture pictureOf(const cv::Mat3b& pixels) {
+  const std::span<const uint8_t> bytes = bytesOf(pixels);
+  return {pixels.cols, pixels.rows, {bytes.begin(), bytes.end()}};
+}
+
+cv::Mat3b pixelsOf(const inference::Picture& picture) {
+  return cv::Mat(picture.rgb, true).reshape(3, picture.height);
+}
+
+/// What the user says, or else what the adapter does, or else the engine's own.
+Conditioning conditioningOf(const Engine& engine, const EngineSettings& settings) {
+  if (settings.conditioning || !settings.lora) return settings.conditioning.value_or(engine.conditioning);
+  const std::string name =
+      inferring([&] { return inference::metadataOf(*settings.lora, "restage.conditioning"); });
+  if (name.empty()) return engine.conditioning;
+  if (!conditioningNames().contains(name))
+    throw Error("The LoRA " + inQuotes(*settings.lora) + " is for an unknown conditioning, " +
+                inQuotes(name));
+  return conditioningNames().at(name);
+}
+
+inference::Checkpoint checkpointOf(const Engine& engine, const EngineSettings& settings,
+                                   Conditioning conditioning, const Job& job) {
+  const ModelStore store;
+  inference::Checkpoint checkpoint{settings.weights ? *settings.weights : store.get(engine.model(), job),
+                                   settings.lora, settings.precision};
+  if (engine.model().adapter.empty()) return checkpoint;
+  const Model& adapter = modelNamed(engine.model().adapter);
+  const std::string& name = adapter.files.front().name;
+  if (!settings.weights && !settings.lora && conditioning == engine.conditioning)
+    checkpoint.lora = store.get(adapter, job) / name;
+  checkpoint.sigmoidGelu = engine.sigmoidGelu && checkpoint.lora && checkpoint.lora->filename() == name;
+  return checkpoint;
+}
+
+/// A checkpoint smaller than the published one needs less.
+void checkMemory(const Engine& engine, const fs::path& folder) {
+  int64_t bytes = 500'000'000;
+  std::error_code unreadable;
+  for (const auto& entry : fs::recursive_directory_iterator(
+           folder, fs::directory_options::follow_directory_symlink, unreadable)) {
+    if (entry.is_regular_file(unreadable)) bytes += static_cast<int64_t>(entry.file_size(unreadable));
+  }
+  if (const int64_t needed = std::min(bytes, engine.model().memory); needed > inference::spareMemory()) {
+    throw Error(std::format("The {} engine needs {} of free memory, and there are {}", engine.name,
+                            inBytes(needed), inBytes(inference::spareMemory())));
+  }
+}
+
+/// A conditioning that moves an object must see where it comes from and where it goes in one window.
+std::vector<cv::Rect> areasOf(const Stage& stage, const Edit& edit, Conditioning conditioning) {
+  std::vector<cv::Rect> areas = stage.windows(edit);
+  if (conditioning == Conditioning::draft) return areas;
+  for (const Item& item : edit.items) {
+    cv::Rect& both = areas.emplace_back();
+    for (const cv::Rect& area : stage.windows({.items = {item}})) both |= area;
+  }
+  return areas;
+}
+
+void addDump(std::vector<Output>& dump, const std::string& prefix, const inference::Request& request,
+             const inference::Result& result) {
+  const auto addPicture = [&](const std::string& name, const inference::Picture& picture) {
+    dump.push_back(Photo::fromSrgb(pixelsOf(picture)).encode(prefix + name + ".png", {}));
+  };
+  for (size_t i = 0; i < request.references.size(); ++i)
+    addPicture(std::format("stream-{}", i + 1), request.references[i]);
+  addPicture("raw", result.picture);
+  dump.push_back({prefix + "prompt.txt", {request.prompt.begin(), request.prompt.end()}});
+  dump.push_back({prefix + "first-step.safetensors", result.firstStep});
+}
+
+inference::Request requestFor(const Pass& pass, const cv::Mat3b& last, const Engine& engine,
+                              const EngineSettings& settings) {
+  inference::Request request{.prompt = settings.prompt.value_or(pass.prompt),
+                             .rope = pass.rope,
+                             .steps = settings.steps.value_or(engine.steps),
+                             .guidance = settings.guidance.value_or(engine.guidance),
+                             .seed = settings.seed.value_or(engine.seed),
+                             .keepsFirstStep = settings.dumps};
+  request.rope.warpSteps = settings.warpSteps;
+  for (const cv::Mat3b& reference : pass.references)
+    request.references.push_back(pictureOf(reference.empty() ? last : reference));
+  return request;
+}
+
+}  // namespace
+
+Denoiser::Denoiser() = default;
+Denoiser::~Denoiser() = default;
+
+void Denoiser::load(const Engine& engine, const EngineSettings& settings, const Job& job) {
+  conditioning_ = conditioningOf(engine, settings);
+  const inference::Checkpoint checkpoint = checkpointOf(engine, settings, conditioning_, job);
+  if (diffusion_ && checkpoint == checkpoint_) return;
+  diffusion_.reset();
+  checkMemory(engine, checkpoint.folder);
+  diffusion_ = inferring([&] { return std::make_unique<inference::Diffusion>(checkpoint, openTokenizer); });
+  checkpoint_ = checkpoint;
+}
+
+Rendering Denoiser::render(const Engine& engine, const EngineSettings& settings, const Stage& stage,
+                           const Space& space, Edit edit, const Job& job,
+                           const std::function<void(const Finishes&)>& glimpse) {
+  load(engine, settings, job);
+  edit.finishes.clear();
+  const cv::Size frame = space.camera.size;
+  const std::vector<EngineWindow> windows =
+      settings.asPublished ? std::vector{publishedWindow(frame, diffusion_->cell())}
+                           : windowsRound(areasOf(stage, edit, conditioning_), frame, diffusion_->cell());
+  std::vector<std::vector<Pass>> passes;
+  int runs = 0;
+  for (const EngineWindow& window : windows) {
+    job.report("Preparing the engine's pictures");
+    passes.push_back(passesFor(
+        conditioning_,
+        {stage, space, edit, window, settings.asPublished ? Fidelity::asPublished : Fidelity::exact}));
+    runs += static_cast<int>(passes.back().size());
+  }
+
+  Rendering rendering{.seed = settings.seed.value_or(engine.seed)};
+  Pace pace(job, runs, settings.steps.value_or(engine.steps));
+  for (size_t i = 0, run = 1; i < windows.size(); ++i) {
+    const Finisher finisher(stage, edit, windows[i].view);
+    inference::Watcher watcher{std::bind_front(&Pace::report, &pace)};
+    if (glimpse) {
+      watcher.preview = [&](const inference::Picture& rough) {
+        Finishes shown = rendering.finishes;
+        shown.push_back(std::make_shared<Finish>(finisher.glimpse(windows[i].cropped(pixelsOf(rough)))));
+        glimpse(shown);
+      };
+    }
+    cv::Mat3b drawn;
+    for (const Pass& pass : passes[i]) {
+      const inference::Request request = requestFor(pass, drawn, engine, settings);
+      const inference::Result result = inferring([&] { return diffusion_->run(request, watcher); });
+      drawn = pixelsOf(result.picture);
+      if (run == 1) rendering.prompt = request.prompt;
+      if (settings.dumps)
+        addDump(rendering.dump, run == 1 ? "" : std::format("run-{}-", run), request, result);
+      pace.nextRun();
+      ++run;
+    }
+    rendering.finishes.push_back(std::make_shared<Finish>(finisher.finish(windows[i].cropped(drawn), job)));
+  }
+  return rendering;
+}
+
+}  // namespace restage

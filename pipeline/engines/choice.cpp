@@ -1,0 +1,96 @@
+#include <format>
+
+#include "core/files.h"
+#include "inference/device.h"
+#include "pipeline/engine.h"
+#include "pipeline/models/load.h"
+
+namespace restage {
+namespace {
+
+const Engine& engineNamed(const std::string& name) {
+  std::string names = "auto, draft";
+  for (const Engine& engine : engines()) {
+    if (engine.name == name) return engine;
+    names += ", " + engine.name;
+  }
+  throw Error("There is no engine " + inQuotes(name) + "; the choices are " + names);
+}
+
+const Engine& engineFor(const std::filesystem::path& weights) {
+  if (std::error_code unreadable; !std::filesystem::is_directory(weights, unreadable))
+    throw Error("The weights " + inQuotes(weights) + " are not a folder");
+  return *std::ranges::find(engines(), inferring([&] { return inference::familyOf(weights); }),
+                            &Engine::family);
+}
+
+const Engine* bestFor(Demand demand, const ModelStore& store, const std::function<Machine()>& machine) {
+  for (const Engine& engine : engines()) {
+    if (std::ranges::count(engine.suits, demand) == 0 || !engine.isInstalled(store) ||
+        !store.accepted(engine.model()))
+      continue;
+    if (const Machine here = machine();
+        (here.gpu || !engine.wantsGpu) && here.memory >= engine.model().memory)
+      return &engine;
+  }
+  return nullptr;
+}
+
+const Engine* named(const EngineSettings& settings, const ModelStore& store) {
+  if (settings.engine == "draft") return nullptr;
+  const Engine& engine = engineNamed(settings.engine);
+  if (settings.weights) {
+    if (const Engine& owner = engineFor(*settings.weights); &owner != &engine)
+      throw Error(std::format("The weights in {} are for {}, not {}", inQuotes(*settings.weights), owner.name,
+                              engine.name));
+    return &engine;
+  }
+  store.requireAccepted(engine.model());
+  if (store.state(engine.model()) != ModelState::installed)
+    throw Error(std::format("The {0} engine is not installed; for its {1}, run: restage models get {0}",
+                            engine.name, inBytes(engine.model().bytes())));
+  return &engine;
+}
+
+}  // namespace
+
+Demand demandOf(const Edit& edit) {
+  Demand demand = edit.camera.still() ? Demand::mending : Demand::turning;
+  for (const Item& item : edit.items) {
+    if (item.removed || item.copy || item.atHome()) continue;
+    demand = std::max(demand, item.pose.reshapes() ? Demand::turning : Demand::sliding);
+  }
+  return demand;
+}
+
+bool Engine::isInstalled(const ModelStore& store) const {
+  return std::ranges::all_of(models(),
+                             [&](const Model& one) { return store.state(one) == ModelState::installed; });
+}
+
+Machine Machine::here() {
+  return {inference::usesGpu(), inference::totalMemory()};
+}
+
+const Engine* chooseEngine(const EngineSettings& settings, Demand demand, const ModelStore& store,
+                           const std::function<Machine()>& machine) {
+  if (settings.prompt && settings.prompt->size() > longestPrompt)
+    throw Error(std::format("The prompt is longer than {} bytes", longestPrompt));
+  const Engine* engine = settings.engine != "auto" ? named(settings, store)
+                         : settings.weights        ? &engineFor(*settings.weights)
+                                                   : bestFor(demand, store, machine);
+  const char* stranded = settings.weights       ? "weights"
+                         : settings.lora        ? "LoRA"
+                         : settings.prompt      ? "prompt"
+                         : settings.asPublished ? "published settings"
+                         : settings.dumps       ? "dump"
+                                                : nullptr;
+  if (!engine && stranded) {
+    throw Error(std::format(
+        "The draft has no {}{}", stranded,
+        settings.engine == "auto" ? ", and no installed engine suits this edit and machine" : ""));
+  }
+  return engine;
+}
+
+}  // namespace restage

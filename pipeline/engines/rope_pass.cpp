@@ -1,0 +1,128 @@
+#include <format>
+#include <opencv2/imgproc.hpp>
+
+#include "imaging/draft/sampling.h"
+#include "imaging/insert/asset.h"
+#include "pipeline/engines/conditioning.h"
+
+namespace restage {
+namespace {
+
+/// Each object's mask is a stream, and time grows with the square of their number. The draft moves the rest.
+constexpr size_t mostStreams = 3;
+
+std::string sentenceFor(const Carry& carry, const std::string& name, double distance) {
+  if (carry.removed) return std::format("Remove {}, with its shadow and reflection.", name);
+  std::vector<std::string> ways;
+  const double noticeable = 0.02 * carry.mask.cols;
+  const bool recedes = std::abs(carry.farther) > 0.04 * distance;
+  if (std::abs(carry.offset.x) > noticeable)
+    ways.emplace_back(carry.offset.x < 0 ? "to the left" : "to the right");
+  if (recedes) ways.emplace_back(carry.farther < 0 ? "closer to the camera" : "farther back");
+  if (!recedes && std::abs(carry.offset.y) > noticeable)
+    ways.emplace_back(carry.offset.y < 0 ? "up" : "down");
+  if (ways.empty() && std::abs(carry.scale - 1) > 0.02)
+    return std::format("Make {} {}.", name, carry.scale < 1 ? "smaller" : "larger");
+  if (ways.empty()) return std::format("Move {} slightly.", name);
+  return std::format("Move {} {}{}.", name, ways.front(), ways.size() > 1 ? " and " + ways.back() : "");
+}
+
+/// Gathers the streams and the depth of the photo that the engine sees.
+class RopeBuilder {
+ public:
+  explicit RopeBuilder(const Brief& brief)
+      : brief_(brief),
+        depth_(brief.window.padded(resample(brief.space.depth,
+                                            {frameOf(brief.space.camera.size), brief.space.depth.size()},
+                                            brief.window.view))) {}
+
+  bool full() const { return carries_.size() == mostStreams; }
+
+  /// An object that the engine moves or removes. False if the window does not show it.
+  bool carry(const Item& item) {
+    const Figure& figure = brief_.figureOf(item);
+    const View& view = brief_.window.view;
+    Carry carry{.mask = brief_.coverage(*item.matte), .removed = item.removed};
+    if (!cv::hasNonZero(carry.mask)) return false;
+    // The scene's depth is soft at the object's edge, and its own relief is not.
+    forEachSample(view.size, [&](int y, int x) {
+      if (carry.mask(y, x) > 127)
+        depth_(y, x) = static_cast<float>(figure.pointAt(view.toPhoto(cv::Point(x, y))).z());
+    });
+    const Placement placement = figure.placed(item.pose);
+    const auto seen = [&](const Vec3& point) { return view.fromPhoto(figure.camera().project(point)); };
+    for (const Vec3& point : figure.samples())
+      carry.offset += (seen(placedInFront(point, placement)) - seen(point)) /
+                      static_cast<double>(figure.samples().size());
+    carry.scale = placement.magnification();
+    carry.farther = placement.to.z() - placement.from.z();
+    distances_.push_back(placement.from.z());
+    carries_.push_back(carry);
+    return true;
+  }
+
+  /// An object that the photo shows at its new place already, and that only needs its light.
+  void blend(const Item& item) {
+    if (item.removed) return;
+    const Figure& figure = brief_.figureOf(item);
+    const Layer layer =
+        figure.draw(figure.placed(item.pose).seenFrom(brief_.stage.viewFromPhoto(brief_.edit.camera)),
+                    brief_.window.view);
+    forEachSample(layer.image.size(), [&](int y, int x) {
+      pasted_(y, x) = std::max(pasted_(y, x), cv::saturate_cast<uchar>(255 * layer.image(y, x)[3]));
+      if (layer.image(y, x)[3] > 0.5F) depth_(y, x) = std::min(depth_(y, x), layer.depth(y, x));
+    });
+  }
+
+  Pass finish(const cv::Mat3b& photo) const {
+    Pass pass{.references = {photo}};
+    const cv::Size grid = brief_.window.grid();
+    const bool blends = carries_.empty() || cv::hasNonZero(pasted_);
+    const auto addStream = [&](const cv::Mat1b& mask) {
+      cv::cvtColor(mask, pass.references.emplace_back(), cv::COLOR_GRAY2RGB);
+      if (!pass.prompt.empty()) pass.prompt += ' ';
+      const bool alone = carries_.size() + (blends ? 1 : 0) == 1;
+      return alone ? "the object" : std::format("the object marked in Picture {}", pass.references.size());
+    };
+    for (size_t i = 0; i < carries_.size(); ++i) {
+      const std::string name = addStream(carries_[i].mask);
+      pass.prompt += sentenceFor(carries_[i], name, distances_[i]);
+      for (const TokenMove& move : warpOf(carries_[i], grid, brief_.fidelity)) {
+        for (const int stream : {1, static_cast<int>(pass.references.size())})
+          pass.rope.warp.push_back({stream, move.from.y * grid.width + move.from.x, move.to.y, move.to.x});
+      }
+    }
+    if (blends) {
+      const std::string name = addStream(pasted_);
+      pass.prompt += std::format("Blend {} into the scene, with matching light, contact and shadow.", name);
+    }
+    // The depth is that of the photo's camera, and would mislead from any other.
+    if (!brief_.edit.camera.still()) return pass;
+    const cv::Mat1f gains = depthGains(targetDepth(depth_, carries_, brief_.fidelity), grid);
+    pass.rope.depth.assign(gains.begin(), gains.end());
+    return pass;
+  }
+
+ private:
+  const Brief& brief_;
+  cv::Mat1f depth_;
+  cv::Mat1b pasted_ = cv::Mat1b::zeros(depth_.size());
+  std::vector<Carry> carries_;
+  std::vector<double> distances_;
+};
+
+}  // namespace
+
+Pass ropePass(const Brief& brief) {
+  RopeBuilder builder(brief);
+  Edit drafted = brief.edit;
+  for (const Item& item : brief.items()) {
+    const bool carries = brief.edit.camera.still() && !item.copy && !item.pose.reshapes() &&
+                         !builder.full() && builder.carry(item);
+    if (!carries) builder.blend(item);
+    if (carries || (item.insert && item.insert->pasted)) std::erase(drafted.items, item);
+  }
+  return builder.finish(brief.draft(drafted));
+}
+
+}  // namespace restage

@@ -1,0 +1,177 @@
+#include "ui/engine_form.h"
+
+#include <QAction>
+#include <QCheckBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+
+#include "ui/dialogs.h"
+#include "ui/theme.h"
+
+namespace restage {
+namespace {
+
+/// At its least value it shows `open`, if that is given.
+QSpinBox* makeWhole(const QString& name, int least, int most, const QString& open = {}) {
+  auto* box = new QSpinBox;
+  box->setObjectName(name);
+  box->setRange(least, most);
+  box->setSpecialValueText(open);
+  box->setValue(least);
+  box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+  box->setAlignment(Qt::AlignRight);
+  box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  return box;
+}
+
+QString sizeOf(const Engine& engine) {
+  int64_t bytes = 0;
+  for (const Model& model : engine.models()) bytes += model.bytes();
+  return QString::fromStdString(inBytes(bytes));
+}
+
+QLabel* paragraph(const QString& text = {}, const QString& role = {}) {
+  QLabel* label = plainLabel(text, role);
+  label->setWordWrap(true);
+  return label;
+}
+
+}  // namespace
+
+EngineForm::EngineForm(Document& document)
+    : document_(document),
+      description_(paragraph({}, "quiet")),
+      seed_(makeWhole("seed", -1, std::numeric_limits<int>::max(), tr("new"))),
+      steps_(makeWhole("steps", 0, 1000, tr("usual"))),
+      count_(makeWhole("count", 1, 8)) {
+  engine_->setObjectName("engine");
+  engine_->addItems({"auto", "draft"});
+  for (const Engine& engine : engines()) engine_->addItem(QString::fromStdString(engine.name));
+  download_->setObjectName("download");
+  prompt_->setObjectName("prompt");
+  prompt_->setPlaceholderText(tr("Prompt: written from the edit"));
+  prompt_->setMaxLength(longestPrompt / 4);
+
+  auto* numbers = new QHBoxLayout;
+  for (const auto& [label, box, share] :
+       {std::tuple(tr("Seed"), seed_, 3), {tr("Steps"), steps_, 3}, {QString("×"), count_, 2}}) {
+    numbers->addWidget(plainLabel(label));
+    numbers->addWidget(box, share);
+  }
+  count_->setToolTip(tr("How many variations"));
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 0, 0, 0);
+  for (QWidget* widget : std::initializer_list<QWidget*>{engine_, description_, download_, prompt_})
+    column->addWidget(widget);
+  column->addLayout(numbers);
+  column->addWidget(makeFileFields());
+
+  connect(engine_, &QComboBox::currentIndexChanged, this, &EngineForm::describe);
+  connect(&document.variations(), &Variations::downloaded, this, &EngineForm::describe);
+  connect(download_, &QPushButton::clicked, this, &EngineForm::offerDownload);
+}
+
+QWidget* EngineForm::makeFileFields() {
+  auto* fields = new QWidget;
+  auto* row = new QHBoxLayout(fields);
+  row->setContentsMargins(0, 0, 0, 0);
+  for (const auto& [field, name, title, mode] :
+       {std::tuple(weights_, "weights", tr("Own weights"), QFileDialog::Directory),
+        {lora_, "lora", tr("Own LoRA"), QFileDialog::ExistingFile}}) {
+    field->setObjectName(name);
+    field->setPlaceholderText(title);
+    connect(field->addAction(icon("open"), QLineEdit::TrailingPosition), &QAction::triggered, this,
+            [this, field, title, mode] {
+              QFileDialog* dialog = makeFileDialog(*window(), title, field->text());
+              dialog->setFileMode(mode);
+              connect(dialog, &QFileDialog::fileSelected, field, &QLineEdit::setText);
+              dialog->open();
+            });
+    row->addWidget(field);
+  }
+  return fields;
+}
+
+EngineSettings EngineForm::settings() const {
+  EngineSettings settings{.engine = engine_->currentText().toStdString()};
+  if (settings.engine == "draft") return settings;
+  if (!weights_->text().isEmpty()) settings.weights = pathOf(weights_->text());
+  if (!lora_->text().isEmpty()) settings.lora = pathOf(lora_->text());
+  if (!prompt_->text().isEmpty()) settings.prompt = prompt_->text().toStdString();
+  if (seed_->value() >= 0) settings.seed = seed_->value();
+  if (steps_->value() > 0) settings.steps = steps_->value();
+  return settings;
+}
+
+void EngineForm::recall(const EngineSettings& settings) {
+  engine_->setCurrentText(QString::fromStdString(settings.engine));
+  weights_->setText(QFile::decodeName(settings.weights.value_or("").c_str()));
+  lora_->setText(QFile::decodeName(settings.lora.value_or("").c_str()));
+  prompt_->setText(QString::fromStdString(settings.prompt.value_or("")));
+  seed_->setValue(static_cast<int>(*settings.seed));
+  steps_->setValue(*settings.steps);
+}
+
+const Engine* EngineForm::picked() const {
+  const auto found = std::ranges::find(engines(), engine_->currentText().toStdString(), &Engine::name);
+  return found == engines().end() ? nullptr : &*found;
+}
+
+void EngineForm::describe() {
+  const Engine* engine = picked();
+  const ModelStore store;
+  download_->setVisible(engine && !(engine->isInstalled(store) && store.accepted(engine->model())));
+  if (!engine) {
+    description_->setText(
+        engine_->currentText() == "auto"
+            ? tr("The best installed engine for the edit and this machine, or else the draft. It says which.")
+            : tr("Geometry and the photo's own pixels. Always on screen, on any CPU."));
+    return;
+  }
+  download_->setText(tr("Download %1…").arg(sizeOf(*engine)));
+  description_->setText(
+      tr("%1. Needs %2. Licence: %3.%4")
+          .arg(engine->summary.c_str(), engine->needs.c_str(), engine->model().licence.c_str(),
+               engine->model().untried
+                   ? tr(" It matches its reference code, but has not been run on its trained weights.")
+                   : QString()));
+}
+
+void EngineForm::offerDownload() {
+  const Engine& engine = *picked();
+  const QString terms = QString::fromStdString(engine.model().terms);
+  auto* dialog = new QDialog(window());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(tr("Download %1").arg(engine.name.c_str()));
+  dialog->setMinimumWidth(460);
+  auto* form = new QFormLayout(dialog);
+  form->addRow(paragraph(tr("%1 from %2 on the Hugging Face Hub. It needs %3.")
+                             .arg(sizeOf(engine), engine.model().repository.c_str(), engine.needs.c_str())));
+  auto* token = new QLineEdit(dialog);
+  token->setObjectName("token");
+  token->setEchoMode(QLineEdit::Password);
+  token->setPlaceholderText(tr("Used for this download, and not saved"));
+  token->setVisible(!terms.isEmpty());
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+  QPushButton* start = buttons->addButton(tr("Download"), QDialogButtonBox::AcceptRole);
+  start->setObjectName("startDownload");
+  if (!terms.isEmpty()) {
+    QLabel* text = paragraph(terms);
+    text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* consent = new QCheckBox(tr("I accept these terms"));
+    form->addRow(text);
+    form->addRow(tr("Hugging Face token"), token);
+    form->addRow(consent);
+    start->setEnabled(false);
+    connect(consent, &QCheckBox::toggled, start, &QWidget::setEnabled);
+  }
+  form->addRow(buttons);
+  connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  connect(buttons, &QDialogButtonBox::accepted, dialog, [this, dialog, token, &engine] {
+    document_.variations().download(engine, token->text());
+    dialog->accept();
+  });
+  dialog->open();
+}
+
+}  // namespace restage
