@@ -6,6 +6,7 @@
 #include "imaging/draft/cast.h"
 #include "imaging/draft/sampling.h"
 #include "imaging/finish/alignment.h"
+#include "imaging/finish/blur.h"
 #include "imaging/finish/colour.h"
 #include "imaging/finish/detail.h"
 #include "imaging/finish/growth.h"
@@ -30,28 +31,82 @@ cv::Mat3f fractionsOf(const cv::Mat3b& picture) {
   return fractions;
 }
 
+cv::Mat1f sharesOf(const cv::Mat1b& mask) {
+  cv::Mat1f shares;
+  mask.convertTo(shares, CV_32F, 1.0 / 255);
+  return softened(shares, 0.7);
+}
+
+cv::Mat mixed(const cv::Mat& from, const cv::Mat& to, const cv::Mat1f& share) {
+  return from + weighted(to - from, share);
+}
+
+/// `edit` without what it puts anywhere.
+Edit emptied(Edit edit) {
+  std::erase_if(edit.items, [](const Item& item) { return item.copy; });
+  for (Item& item : edit.items) item.removed = !item.atHome();
+  return edit;
+}
+
+/// The whole pixels within `margin` of what `seen` shows, at the same scale.
+View widened(const View& seen, int margin, const cv::Rect& frame) {
+  const cv::Rect area = grown(enclosing(seen.area), margin) & frame;
+  return {area, {cvCeil(area.width * seen.scaleX() - 0.01), cvCeil(area.height * seen.scaleY() - 0.01)}};
+}
+
+/// What `edit` shows as `seen`, less `coarse`, which shows `view`.
+cv::Mat3f detailOf(const Stage& stage, const Edit& edit, const View& seen, const cv::Mat3f& coarse,
+                   const View& view) {
+  return coloursOf(stage.draw(edit, seen.area, seen.size).image) -
+         resample(coarse, view, seen, cv::BORDER_REPLICATE, cv::INTER_CUBIC);
+}
+
+cv::Mat3f detailFor(const Finish& finish, const Stage& stage, const Edit& edit, const View& seen,
+                    const cv::Rect& part) {
+  const View here = seen.part(part);
+  const cv::Mat1f object = resample(finish.object, finish.view, here);
+  cv::Mat3f detail = edit.camera.still()
+                         ? detailOf(stage, emptied(edit), seen, finish.coarseGround, finish.view)(part)
+                         : cv::Mat3f::zeros(part.size());
+  const cv::Rect covered = cv::boundingRect(object > 0);
+  if (covered.empty()) return detail;
+  const cv::Mat2f flow = resample(finish.flow, finish.view, here);
+  const View wide =
+      widened(here.part(covered), cvCeil(cv::norm(flow(covered), cv::NORM_INF) + 3 / seen.scale()),
+              stage.parts().photo.frame());
+  cv::Mat2f places(covered.size());
+  forEachSample(covered.size(), [&](int y, int x) {
+    const cv::Point sample = covered.tl() + cv::Point(x, y);
+    places(y, x) =
+        cv::Point2f(wide.fromPhoto(here.toPhoto(sample) + cv::Point2d(flow(sample)[0], flow(sample)[1])));
+  });
+  cv::Mat3f bent;
+  cv::remap(detailOf(stage, edit, wide, finish.coarseDraft, finish.view), bent, places, cv::noArray(),
+            cv::INTER_CUBIC, cv::BORDER_REPLICATE);
+  mixed(detail(covered), bent, object(covered)).copyTo(detail(covered));
+  return detail;
+}
+
 }  // namespace
 
-void Finish::apply(const View& seen, Frame& frame) const {
+void Finish::apply(const Stage& stage, const Edit& edit, const View& seen, Frame& frame) const {
   const cv::Rect part = seen.touching(view.area);
   if (part.empty()) return;
   const View here = seen.part(part);
-  const auto sampled = [&](const cv::Mat& map, int method) {
-    return resample(map, view, here, cv::BORDER_REPLICATE, method);
-  };
-  const cv::Mat1f reach = sampled(weight, cv::INTER_LINEAR), grains = sampled(grainy, cv::INTER_LINEAR);
-  const cv::Mat3f base = sampled(coarse, cv::INTER_CUBIC), added = sampled(change, cv::INTER_CUBIC);
-  const cv::Mat3f gains = sampled(gain, cv::INTER_LINEAR);
+  const cv::Mat1f share = resample(weight, view, here);
+  const cv::Mat1b changed = share > 0;
+  if (!cv::hasNonZero(changed)) return;
+  cv::Mat3f drawn = resample(picture, view, here, cv::BORDER_REPLICATE, cv::INTER_CUBIC);
+  if (!gain.empty()) {
+    const cv::Mat3f detail = detailFor(*this, stage, edit, seen, part);
+    drawn += detail.mul(resample(gain, view, here)) +
+             weighted(cv::max(cv::min(detail, grain), -grain), resample(grainy, view, here));
+  }
   cv::Mat4f colours = toPerceptual(frame.image(part));
   forEachSample(part.size(), [&](int y, int x) {
     cv::Vec4f& colour = colours(y, x);
-    for (int c = 0; c < 3; ++c) {
-      const float detail = colour[c] - base(y, x)[c];
-      colour[c] += colour[3] * (added(y, x)[c] + gains(y, x)[c] * detail +
-                                grains(y, x) * std::clamp(detail, -grain, grain));
-    }
+    for (int c = 0; c < 3; ++c) colour[c] += (drawn(y, x)[c] - colour[c]) * share(y, x) * colour[3];
   });
-  const cv::Mat1b changed = reach > 0;
   fromPerceptual(colours).copyTo(frame.image(part), changed);
   frame.region(part).setTo(255, changed);
 }
@@ -60,26 +115,31 @@ Finisher::Finisher(const Stage& stage, const Edit& edit, const View& view)
     : blank_{view, stage.itemsIn(edit, view.area), edit.camera}, frame_(stage.parts().photo.size()) {
   const cv::Rect area = view.area;
   const Frame draft = stage.drawEvenly(edit, area, view.size);
-  blank_.coarse = coloursOf(draft.image);
-  seen_ = fractionsOf(overGrey(draft.image));
+  const LinearImage ground =
+      edit.camera.still() ? stage.drawEvenly(emptied(edit), area, view.size).image : draft.image;
+  blank_.coarseDraft = coloursOf(draft.image);
+  blank_.coarseGround = coloursOf(ground);
+  draft_ = fractionsOf(overGrey(draft.image));
+  ground_ = fractionsOf(overGrey(ground));
   region_ = draft.region > 0;
   for (const Stroke& stroke : edit.regionStrokes) {
     if (!stroke.erases) paint(region_, area, stroke);
   }
-  guessed_ = draft.invented.empty() ? cv::Mat1b::zeros(view.size) : draft.invented > 0;
+  cv::Mat1b holes = cv::Mat1b::zeros(view.size);
+  invented_ = sharesOf(draft.invented.empty() ? holes : draft.invented);
   if (edit.camera.still()) {
     const Cast cast(stage.parts(), edit);
-    cv::Mat1b holes = cv::Mat1b::zeros(view.size);
     for (const Subject* subject : cast.departed)
       holes |= spread(coverageIn(*subject->figure->matte(), view) > 0, 3);
     for (const Mover& mover : cast.movers) {
       cv::Mat1f cover;
       cv::extractChannel(mover.figure().draw(mover.placement, view).image, cover, 3);
-      holes.setTo(0, cover > 0.5);
-      if (!mover.item->pose.reshapes()) carried_.push_back(cover.setTo(0, guessed_));
+      objects_.push_back(spread(cover > 0.1, 1));
     }
-    guessed_ |= holes;
+  } else {
+    objects_.emplace_back(view.size, 255);
   }
+  holes_ = sharesOf(holes);
   const cv::Rect middle = grown({(area.tl() + area.br()) / 2, cv::Size()}, grainSide / 2) & area;
   blank_.grain = grainOf(coloursOf(stage.parts().photo.linear(middle)), view.scale());
 }
@@ -88,32 +148,46 @@ Finish Finisher::finish(const cv::Mat3b& drawn, const Job& job) const {
   job.report("Finishing");
   // After an orbit everything has changed, and the draft is the best guide to where it is.
   const bool framed = cv::countNonZero(region_) < 0.95 * static_cast<double>(region_.total());
-  const cv::Mat1b steady = framed ? ~spread(region_, 2) : ~spread(guessed_, 2);
-  cv::Mat3f picture = aligned(fractionsOf(drawn), seen_, steady, carried_);
-  job.check();
-  picture = withoutCast(picture, seen_, steady);
-  const cv::Mat1b region = grownRegion(picture, seen_, region_);
-  if (framed) picture = levelled(picture, seen_, ~spread(region, 2));
+  const cv::Mat1b steady = ~spread(framed ? region_ : cv::Mat1b(holes_ + invented_ > 0.5), 2);
+  const cv::Mat2f drift = driftOf(fractionsOf(drawn), draft_, steady);
+  cv::Mat3f picture = withoutCast(shifted(fractionsOf(drawn), drift, cv::INTER_LANCZOS4), draft_, steady);
+  // What came from beyond its edge, the engine never drew.
+  draft_.copyTo(picture,
+                shifted(cv::Mat1b(drift.size(), 255), drift, cv::INTER_NEAREST, cv::BORDER_CONSTANT) == 0);
+  const cv::Mat1b region = grownRegion(picture, draft_, region_);
+  if (framed) picture = levelled(picture, draft_, ~spread(region, 2));
   job.check();
 
   Finish result = blank_;
   result.weight = featherOf(region, blank_.view, frame_);
-  const Likeness likeness = likenessOf(picture, seen_, guessed_, carried_);
-  const cv::Mat3f lost = detailLostBy(picture, seen_, steady);
-  result.coarse = blank_.coarse - lost;
-  const cv::Mat3f kept = weighted(likeness.gain, likeness.trust), plain = seen_ - lost;
-  result.change = weighted(plain.mul(kept) + weighted(picture, 1 - likeness.trust) - plain, result.weight);
-  result.gain = weighted(kept - cv::Scalar::all(1), result.weight);
-  result.grainy = result.weight.mul(1 - likeness.trust);
+  const cv::Mat2f flow = flowOf(picture, draft_, objects_);
+  job.check();
+  cv::multiply(flow, cv::Scalar(1 / blank_.view.scaleX(), 1 / blank_.view.scaleY()), result.flow);
+  cv::Mat1b objects = cv::Mat1b::zeros(flow.size());
+  for (const cv::Mat1b& object : objects_) objects |= object;
+  result.object = shifted(sharesOf(objects), flow, cv::INTER_LINEAR);
+  const auto guideOf = [&](const cv::Mat& ground, const cv::Mat& draft) {
+    return mixed(ground, shifted(draft, flow, cv::INTER_CUBIC), result.object);
+  };
+  const cv::Mat3f guide = guideOf(ground_, draft_);
+  const Likeness likeness = likenessOf(picture, guide, guideOf(holes_, invented_), result.object);
+  const double lack = lackOfDetail(picture, draft_, steady);
+  const cv::Mat3f lostOfGround = finestOf(ground_) * lack, lostOfDraft = finestOf(draft_) * lack;
+  result.coarseGround = blank_.coarseGround - lostOfGround;
+  result.coarseDraft = blank_.coarseDraft - lostOfDraft;
+  // Colours beyond sRGB, which the engine could not see, come back too.
+  const cv::Mat3f unseen = guideOf(blank_.coarseGround - ground_, blank_.coarseDraft - draft_);
+  const cv::Mat3f relit = (guide - guideOf(lostOfGround, lostOfDraft)).mul(likeness.gain);
+  result.picture = mixed(relit, picture, likeness.novelty) + unseen;
+  result.gain = weighted(likeness.gain, likeness.trust);
+  result.grainy = roughnessOf(picture, guide).mul(1 - likeness.trust);
   return result;
 }
 
 Finish Finisher::glimpse(const cv::Mat3b& drawn) const {
   Finish result = blank_;
   result.weight = featherOf(region_, blank_.view, frame_);
-  result.change = weighted(fractionsOf(resized(drawn, seen_.size())) - seen_, result.weight);
-  result.gain = weighted(cv::Mat3f(seen_.size(), cv::Vec3f::all(-1)), result.weight);
-  result.grainy = cv::Mat1f::zeros(seen_.size());
+  result.picture = fractionsOf(resized(drawn, draft_.size()));
   return result;
 }
 

@@ -5,23 +5,27 @@
 
 namespace restage {
 
-/// What an engine has changed in one window of the draft, at the engine's size. It is laid over the draft at
-/// any size, so that the photo's own detail shows wherever the engine drew the same thing. The maps hold
-/// perceptual values; see toPerceptual.
+/// What an engine has drawn in one window, at the engine's size, and how to give it the photo's own detail at
+/// any other. That detail is the ground's, and on the objects the draft's, bent to fit the engine's version
+/// of them. Colours are perceptual; see toPerceptual.
 struct Finish {
   View view;
   std::vector<Item> items;  ///< It holds while these are what changes its area, and the camera stays.
   CameraMove camera;
 
-  cv::Mat3f coarse;  ///< The draft without the detail that the engine's picture lacks.
-  cv::Mat3f change;  ///< Added to the draft.
-  cv::Mat3f gain;    ///< Times the draft's detail, which is then added too; -1 takes that away.
-  cv::Mat1f grainy;  ///< How much of that detail comes back, held to the size of `grain`.
-  float grain = 0;
-  cv::Mat1f weight;  ///< Zero where nothing changes. The other maps are multiplied by it already.
+  cv::Mat3f picture;
+  cv::Mat1f weight;  ///< Of the picture over the draft; zero where nothing changes.
 
-  /// Changes `frame`, which shows the draft as `seen`.
-  void apply(const View& seen, Frame& frame) const;
+  cv::Mat3f coarseGround;  ///< The ground and the draft less the detail that the picture lacks.
+  cv::Mat3f coarseDraft;
+  cv::Mat1f object;  ///< How much of the detail is the draft's.
+  cv::Mat2f flow;    ///< From the picture to the draft, in pixels of the photo.
+  cv::Mat3f gain;    ///< The factor on the detail. Empty if none is added.
+  cv::Mat1f grainy;  ///< How much more of it is added, held to the size of `grain`.
+  float grain = 0;
+
+  /// Changes `frame`, which shows the draft of `edit` as `seen`. `edit` has no finishes.
+  void apply(const Stage& stage, const Edit& edit, const View& seen, Frame& frame) const;
 };
 
 /// Makes the finishes of one window of an edit from what an engine draws there.
@@ -38,11 +42,12 @@ class Finisher {
  private:
   Finish blank_;
   cv::Size frame_;
-  cv::Mat3f seen_;  ///< The draft as an engine sees it.
+  cv::Mat3f draft_;  ///< These two as an engine sees them.
+  cv::Mat3f ground_;
   cv::Mat1b region_;
-  cv::Mat1b guessed_;  ///< Holes, and surfaces that the photo never saw.
-  std::vector<cv::Mat1f>
-      carried_;  ///< The coverage of each object that shows its own pixels and keeps its shape.
+  cv::Mat1f holes_;
+  cv::Mat1f invented_;
+  std::vector<cv::Mat1b> objects_;
 };
 
 }  // namespace restage

@@ -78,7 +78,9 @@ Eigen::Isometry3d Stage::viewFromPhoto(const CameraMove& move) const {
 Frame Stage::draw(const Edit& edit, const cv::Rect& area, const cv::Size& size) const {
   const View view{area, size};
   Frame frame = follows(edit.camera) ? orbit::draw(*parts_, edit, view) : drawInPlace(*parts_, edit, view);
-  for (const auto& finish : finishesOf(edit)) finish->apply(view, frame);
+  for (const auto& finish : finishesOf(edit))
+    finish->apply(*this, {edit.items, edit.regionStrokes, follows(edit.camera) ? edit.camera : CameraMove()},
+                  view, frame);
   if (!follows(edit.camera)) honourStrokes(parts_->photo, edit.regionStrokes, area, frame);
   return frame;
 }

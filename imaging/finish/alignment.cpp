@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 #include <optional>
 
+#include "core/interpolate.h"
 #include "core/raster.h"
 #include "imaging/draft/sampling.h"
 #include "imaging/finish/blur.h"
@@ -12,6 +13,7 @@ namespace {
 
 /// In pixels. The coarsest reaches across a token of a large model.
 constexpr std::array<double, 5> scales{12, 6, 3, 1.5, 0.8};
+constexpr size_t firstLocalScale = 2;
 constexpr int mostPoints = 12'000, fewestPoints = 40, stepsPerScale = 8;
 constexpr double leastCorrelation = 0.4;
 /// In pixels: no engine is farther off.
@@ -31,10 +33,10 @@ struct Band {
   }
 };
 
-/// An affine shift of the points of one mask, on top of what has been found before.
+/// An affine shift of the points of one mask, from the guide to the picture.
 class Fit {
  public:
-  Fit(const cv::Mat1b& mask, const cv::Mat2f& places) : places_(places), bounds_(cv::boundingRect(mask)) {
+  explicit Fit(const cv::Mat1b& mask) : bounds_(cv::boundingRect(mask)) {
     const int stride = cvCeil(std::sqrt(1.0 + 1.0 * cv::countNonZero(mask) / mostPoints) - 0.2);
     for (int y = 0; y < mask.rows; y += stride) {
       for (int x = 0; x < mask.cols; x += stride) {
@@ -43,9 +45,9 @@ class Fit {
     }
   }
 
-  /// Whether it has found a shift that helps.
-  bool solve(std::span<const Band> bands) {
-    if (std::ssize(points_) < fewestPoints) return false;
+  /// Leaves no shift unless one helps.
+  void solve(std::span<const Band> bands) {
+    if (std::ssize(points_) < fewestPoints) return;
     double best = std::max(leastCorrelation, correlation(bands.back()));
     std::optional<Affine> found;
     // Coarse bands reach far, but see past a small mask to things that differ.
@@ -60,24 +62,22 @@ class Fit {
       }
     }
     shift_ = found.value_or(Affine::Zero());
-    return found.has_value();
   }
 
   cv::Point2d shiftAt(const cv::Point& pixel) const {
     const Eigen::Vector2d shift = shift_ * termsOf(pixel);
     return {shift.x(), shift.y()};
   }
-  double reach() const { return shift_.colwise().norm().sum(); }
 
  private:
+  double reach() const { return shift_.colwise().norm().sum(); }
+
   /// From -1 to 1 across the mask, and 1.
   Eigen::Vector3d termsOf(const cv::Point& pixel) const {
     return {2.0 * (pixel.x - bounds_.x) / bounds_.width - 1, 2.0 * (pixel.y - bounds_.y) / bounds_.height - 1,
             1};
   }
-  cv::Point2d placeOf(const cv::Point& pixel) const {
-    return cv::Point2d(places_(pixel)[0], places_(pixel)[1]) + shiftAt(pixel);
-  }
+  cv::Point2d placeOf(const cv::Point& pixel) const { return cv::Point2d(pixel) + shiftAt(pixel); }
 
   double correlation(const Band& band) const {
     double both = 0, ours = 1e-12, theirs = 1e-12;
@@ -111,40 +111,81 @@ class Fit {
     shift_ += normal.ldlt().solve(pull).reshaped(3, 2).transpose();
   }
 
-  const cv::Mat2f& places_;
   cv::Rect bounds_;
   std::vector<cv::Point> points_;
   Affine shift_ = Affine::Zero();
 };
 
-}  // namespace
-
-cv::Mat3f aligned(const cv::Mat3f& picture, const cv::Mat3f& guide, const cv::Mat1b& steady,
-                  std::span<const cv::Mat1f> objects) {
+std::vector<Band> bandsOf(const cv::Mat3f& picture, const cv::Mat3f& guide) {
   std::vector<Band> bands;
   bands.reserve(scales.size());
   for (const double scale : scales) bands.emplace_back(greyOf(picture), greyOf(guide), scale);
-  cv::Mat2f places(guide.size());
-  forEachSample(guide.size(), [&](int y, int x) { places(y, x) = cv::Vec2i(x, y); });
-  const auto follow = [&](const cv::Mat1b& mask, bool locally) {
-    Fit fit(mask, places);
-    if (!fit.solve(bands)) return;
-    cv::Mat1f distance = cv::Mat1f::zeros(mask.size());
-    if (locally) cv::distanceTransform(~mask, distance, cv::DIST_L2, cv::DIST_MASK_5);
-    const double fade = 8 + 4 * fit.reach();
-    forEachSample(mask.size(), [&](int y, int x) {
-      places(y, x) += cv::Vec2f(cv::Point2f(fit.shiftAt({x, y}))) * (1 - ramp(distance(y, x), 2, fade));
-    });
+  return bands;
+}
+
+/// A step of the same method at each pixel, by what its neighbourhood shows within `mask`.
+void refine(cv::Mat2f& flow, const Band& band, double scale, const cv::Mat1f& mask) {
+  const cv::Mat1f weight = shifted(mask, flow, cv::INTER_LINEAR),
+                  guide = shifted(band.guide, flow, cv::INTER_LINEAR);
+  const cv::Mat1f error = band.picture - guide;
+  cv::Mat1f across, down;
+  cv::Sobel(guide, across, -1, 1, 0, 1, 0.5);
+  cv::Sobel(guide, down, -1, 0, 1, 1, 0.5);
+  const auto local = [&](const cv::Mat1f& a, const cv::Mat1f& b) -> cv::Mat1f {
+    return softened(a.mul(b).mul(weight), 2 + 2 * scale);
   };
-  follow(steady, false);
-  for (const cv::Mat1f& cover : objects) follow(spread(cover > 0.5, 1), true);
-  cv::Mat3f result;
-  cv::remap(picture, result, places, cv::noArray(), cv::INTER_LANCZOS4, cv::BORDER_REPLICATE);
-  // What came from beyond the picture's edge, the engine never drew.
-  const cv::Rect2f drawn(-0.5F, -0.5F, static_cast<float>(guide.cols), static_cast<float>(guide.rows));
-  forEachSample(guide.size(), [&](int y, int x) {
-    if (!drawn.contains(cv::Point2f(places(y, x)))) result(y, x) = guide(y, x);
+  const cv::Mat1f xx = local(across, across), xy = local(across, down), yy = local(down, down);
+  const cv::Mat1f xe = local(across, error), ye = local(down, error), ee = local(error, error);
+  forEachSample(flow.size(), [&](int y, int x) {
+    // What no shift explains holds the step back.
+    const auto damping = static_cast<float>(ee(y, x) / (scale * scale) + 1e-7);
+    flow(y, x) += cv::Matx22f(xx(y, x) + damping, xy(y, x), xy(y, x), yy(y, x) + damping)
+                      .solve(cv::Vec2f(xe(y, x), ye(y, x)), cv::DECOMP_LU);
   });
+  flow = softened(flow, 1.5);
+}
+
+}  // namespace
+
+cv::Mat2f driftOf(const cv::Mat3f& picture, const cv::Mat3f& guide, const cv::Mat1b& steady) {
+  Fit fit(steady);
+  fit.solve(bandsOf(picture, guide));
+  cv::Mat2f drift(guide.size());
+  forEachSample(drift.size(), [&](int y, int x) { drift(y, x) = cv::Point2f(fit.shiftAt({x, y})); });
+  return drift;
+}
+
+cv::Mat2f flowOf(const cv::Mat3f& picture, const cv::Mat3f& guide, std::span<const cv::Mat1b> objects) {
+  cv::Mat2f flow = cv::Mat2f::zeros(guide.size());
+  if (objects.empty()) return flow;
+  const std::vector<Band> bands = bandsOf(picture, guide);
+  cv::Mat1f all = cv::Mat1f::zeros(guide.size());
+  cv::Mat1b known = cv::Mat1b::zeros(guide.size());
+  for (const cv::Mat1b& object : objects) {
+    Fit fit(object);
+    fit.solve(bands);
+    all.setTo(1, object);
+    std::vector<cv::Point> pixels;
+    cv::findNonZero(object, pixels);
+    for (const cv::Point& pixel : pixels) {
+      const cv::Point there = cv::Point2d(pixel) + fit.shiftAt(pixel);
+      if (!frameOf(guide.size()).contains(there)) continue;
+      flow(there) = cv::Point2f(-fit.shiftAt(pixel));
+      known(there) = 255;
+    }
+  }
+  flow = interpolated(flow, known);
+  for (size_t i = firstLocalScale; i < scales.size(); ++i) {
+    for (int step = 0; step < stepsPerScale; ++step) refine(flow, bands[i], scales[i], all);
+  }
+  // Resampling softens, so a shift too small to matter is none.
+  forEachSample(flow.size(), [&](int y, int x) { flow(y, x) *= ramp(cv::norm(flow(y, x)), 0.25, 0.6); });
+  return flow;
+}
+
+cv::Mat shifted(const cv::Mat& image, const cv::Mat2f& shift, int interpolation, int border) {
+  cv::Mat result;
+  cv::remap(image, result, shift, cv::noArray(), interpolation | cv::WARP_RELATIVE_MAP, border);
   return result;
 }
 

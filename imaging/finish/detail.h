@@ -9,17 +9,23 @@ namespace restage {
 
 /// How far the picture is the draft in another light.
 struct Likeness {
-  cv::Mat3f gain;   ///< That light, as a factor on the draft.
-  cv::Mat1f trust;  ///< 1 where the draft's detail belongs, and 0 where the engine drew something else.
+  cv::Mat3f gain;     ///< That light, as a factor on the draft.
+  cv::Mat1f trust;    ///< 1 where the draft's detail belongs, and 0 where the engine drew something else.
+  cv::Mat1f novelty;  ///< 1 where the picture has more to show than that light does, such as a shadow's edge.
 };
 
-/// The draft must agree closely where it has `guessed`, and hardly at all elsewhere. The objects whose
-/// coverages are `carried` always keep their own detail, and take only a broad change of light.
-Likeness likenessOf(const cv::Mat3f& picture, const cv::Mat3f& draft, const cv::Mat1b& guessed,
-                    std::span<const cv::Mat1f> carried);
+/// The draft must agree closely where it has `guessed`. Where it shows an `object`'s own pixels it need agree
+/// only broadly, so that it replaces small print that the engine has garbled. Both run from 0 to 1.
+Likeness likenessOf(const cv::Mat3f& picture, const cv::Mat3f& draft, const cv::Mat1f& guessed,
+                    const cv::Mat1f& object);
 
-/// As much of the draft's finest detail as the picture lacks where `steady` is set.
-cv::Mat3f detailLostBy(const cv::Mat3f& picture, const cv::Mat3f& draft, const cv::Mat1b& steady);
+/// From 0 to 1: how rough the picture is at each place, against the draft there.
+cv::Mat1f roughnessOf(const cv::Mat3f& picture, const cv::Mat3f& draft);
+
+cv::Mat3f finestOf(const cv::Mat3f& image);
+
+/// How much of the draft's finest detail the picture must be given to have as much where `steady` is set.
+double lackOfDetail(const cv::Mat3f& picture, const cv::Mat3f& draft, const cv::Mat1b& steady);
 
 /// The size that most of the detail of `photo` stays under, of what is lost when it is shrunk by `scale`.
 float grainOf(const cv::Mat3f& photo, double scale);
