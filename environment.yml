@@ -9,15 +9,12 @@ dependencies:
   - assimp=5.4.3
   - libvips=8.16 # brings libheif
   - glib # headers that libvips needs
-  - lcms2=2
-  - nlohmann_json=3
-  - cli11=2
+  - lcms2=2.19
+  - nlohmann_json=3.12
+  - cli11=2.7
   - openssl=3
-  - pugixml=1
+  - pugixml=1.15
   - libgl-devel
-  - gtest=1.17
-  - gxx=15
-  - cmake
-  - ninja
-  - ccache
+  - gtest=1.18
+  - gxx=16
   - pkg-config

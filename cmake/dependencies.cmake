@@ -11,8 +11,8 @@ pkg_check_modules(Heif REQUIRED IMPORTED_TARGET libheif)
 find_package(pugixml REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 
-# Qt 6.7 specialises a variable for _Float16 without `inline`, which GCC 15 defines in every object file.
+# Qt 6.7 specialises a variable for _Float16 without `inline`, which GCC defines in every object file.
 # Hiding the type from Qt avoids that, and changes only qfloat16, which Restage does not use.
-target_compile_options(Qt6::Core INTERFACE -U__FLT16_MAX__)
+target_compile_options(Qt6::Core INTERFACE -U__FLT16_MAX__ -U__STDCPP_FLOAT16_T__)
 
 include(cmake/torch.cmake)

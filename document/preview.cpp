@@ -71,7 +71,7 @@ std::optional<int> Preview::pickBox(const cv::Point2d& pixel, const std::vector<
   std::optional<int> nearest;
   double least = std::numeric_limits<double>::infinity();
   for (const int id : entries_ | std::views::keys) {
-    const std::optional<Box> posed = std::ranges::count(ignored, id) == 0 ? box(id) : std::nullopt;
+    const std::optional<Box> posed = !std::ranges::contains(ignored, id) ? box(id) : std::nullopt;
     const std::optional<Vec3> met = posed ? eye_.hit(*posed, pixel) : std::nullopt;
     if (!met || eye_.toView(*met).z() >= least) continue;
     least = eye_.toView(*met).z();

@@ -81,7 +81,7 @@ void Shapes::touch(const Object& object) {
 }
 
 void Shapes::advance(Worker& worker, const std::vector<Object>& objects, Shape::State from, Work work) {
-  if (worker.lane.busy() && std::ranges::count(objects, worker.marking, &Object::marking) > 0) return;
+  if (worker.lane.busy() && std::ranges::contains(objects, worker.marking, &Object::marking)) return;
   worker.lane.cancel();
   const auto newestFirst = objects | std::views::reverse;
   const auto next = std::ranges::find_if(newestFirst, [&](const Object& object) {

@@ -89,7 +89,7 @@ void Variations::draw(const Order& order, const Variation& blank, const std::opt
     settings.engine = engine->name;
     settings.steps = settings.steps.value_or(engine->steps);
     for (uint64_t seed = engine->seed; !settings.seed; ++seed) {
-      if (std::ranges::count(usedSeeds, seed) == 0) settings.seed = seed;
+      if (!std::ranges::contains(usedSeeds, seed)) settings.seed = seed;
     }
     denoiser->load(*engine, settings, job);
     made.stage = stage ? *stage : Stager(photo, space, selector).prepare(made.edit, Quality::full, job);

@@ -150,35 +150,36 @@ Finish Finisher::finish(const cv::Mat3b& drawn, const Job& job) const {
   const bool framed = cv::countNonZero(region_) < 0.95 * static_cast<double>(region_.total());
   const cv::Mat1b steady = ~spread(framed ? region_ : cv::Mat1b(holes_ + invented_ > 0.5), 2);
   const cv::Mat2f drift = driftOf(fractionsOf(drawn), draft_, steady);
-  cv::Mat3f picture = withoutCast(shifted(fractionsOf(drawn), drift, cv::INTER_LANCZOS4), draft_, steady);
+  cv::Mat3f picture = shifted(fractionsOf(drawn), drift, cv::INTER_LANCZOS4);
+  // From here on, all is compared at the engine's own sharpness.
+  const double softness = softnessOf(picture, draft_, steady);
+  const cv::Mat3f draft = softened(draft_, softness), ground = softened(ground_, softness);
+  picture = withoutCast(picture, draft, steady);
   // What came from beyond its edge, the engine never drew.
-  draft_.copyTo(picture,
-                shifted(cv::Mat1b(drift.size(), 255), drift, cv::INTER_NEAREST, cv::BORDER_CONSTANT) == 0);
-  const cv::Mat1b region = grownRegion(picture, draft_, region_);
-  if (framed) picture = levelled(picture, draft_, ~spread(region, 2));
+  draft.copyTo(picture,
+               shifted(cv::Mat1b(drift.size(), 255), drift, cv::INTER_NEAREST, cv::BORDER_CONSTANT) == 0);
+  const cv::Mat1b region = grownRegion(picture, draft, region_);
+  if (framed) picture = levelled(picture, draft, ~spread(region, 2));
   job.check();
 
   Finish result = blank_;
   result.weight = featherOf(region, blank_.view, frame_);
-  const cv::Mat2f flow = flowOf(picture, draft_, objects_);
+  const cv::Mat2f flow = flowOf(picture, draft, objects_);
   job.check();
   cv::multiply(flow, cv::Scalar(1 / blank_.view.scaleX(), 1 / blank_.view.scaleY()), result.flow);
   cv::Mat1b objects = cv::Mat1b::zeros(flow.size());
   for (const cv::Mat1b& object : objects_) objects |= object;
   result.object = shifted(sharesOf(objects), flow, cv::INTER_LINEAR);
-  const auto guideOf = [&](const cv::Mat& ground, const cv::Mat& draft) {
-    return mixed(ground, shifted(draft, flow, cv::INTER_CUBIC), result.object);
+  const auto guideOf = [&](const cv::Mat& ofGround, const cv::Mat& ofDraft) {
+    return mixed(ofGround, shifted(ofDraft, flow, cv::INTER_CUBIC), result.object);
   };
-  const cv::Mat3f guide = guideOf(ground_, draft_);
+  const cv::Mat3f guide = guideOf(ground, draft);
   const Likeness likeness = likenessOf(picture, guide, guideOf(holes_, invented_), result.object);
-  const double lack = lackOfDetail(picture, draft_, steady);
-  const cv::Mat3f lostOfGround = finestOf(ground_) * lack, lostOfDraft = finestOf(draft_) * lack;
-  result.coarseGround = blank_.coarseGround - lostOfGround;
-  result.coarseDraft = blank_.coarseDraft - lostOfDraft;
+  result.coarseGround = softened(blank_.coarseGround, softness);
+  result.coarseDraft = softened(blank_.coarseDraft, softness);
   // Colours beyond sRGB, which the engine could not see, come back too.
-  const cv::Mat3f unseen = guideOf(blank_.coarseGround - ground_, blank_.coarseDraft - draft_);
-  const cv::Mat3f relit = (guide - guideOf(lostOfGround, lostOfDraft)).mul(likeness.gain);
-  result.picture = mixed(relit, picture, likeness.novelty) + unseen;
+  result.picture = mixed(guide.mul(likeness.gain), picture, likeness.novelty) +
+                   guideOf(result.coarseGround - ground, result.coarseDraft - draft);
   result.gain = weighted(likeness.gain, likeness.trust);
   result.grainy = roughnessOf(picture, guide).mul(1 - likeness.trust);
   return result;

@@ -1,10 +1,11 @@
 #include "inference/device.h"
 
+#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/ops/_int_mm.h>
-#include <ATen/ops/full.h>
 #include <ATen/ops/ones.h>
+#include <ATen/ops/randint.h>
 #include <dlfcn.h>
 
 #include <atomic>
@@ -61,8 +62,9 @@ bool beatsFp32(at::ScalarType type) {
 /// Without VNNI instructions, sums of two large products saturate at 16 bits.
 bool int8IsExact() {
   const Inferring inferring;
-  const at::Tensor large = at::full({64, 128}, 127, at::kChar);
-  return at::_int_mm(large, large.t()).eq(128 * 127 * 127).all().item<bool>();
+  const at::Tensor values = at::randint(-127, 128, {70, 384}, at::detail::createCPUGenerator(0), at::kChar);
+  const at::Tensor exact = values.to(at::kFloat);
+  return at::_int_mm(values, values.slice(0, 6).t()).to(at::kFloat).equal(exact.mm(exact.slice(0, 6).t()));
 }
 
 /// The number after `key` in a file of such pairs, or the first one for an empty key.

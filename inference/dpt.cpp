@@ -187,7 +187,7 @@ std::vector<float> Dpt::disparity(std::span<const uint8_t> rgb, const Pulse& pul
   std::vector<at::Tensor> pyramid;
   for (int64_t i = 0; i < std::ssize(net.blocks); ++i) {
     tokens = net.blocks[i](tokens);
-    if (std::ranges::count(net.taps, i) > 0)
+    if (std::ranges::contains(net.taps, i))
       pyramid.push_back(net.reassemblies[pyramid.size()](tokens, net.grid));
     pulse(++done / steps);
   }

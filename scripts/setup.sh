@@ -5,6 +5,7 @@
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/restage
 RESTAGE_DEPS=$(realpath -ms "${RESTAGE_DEPS:-$cache/deps}")
+RESTAGE_TOOLS=$(realpath -ms "${RESTAGE_TOOLS:-$cache/tools}")
 export RESTAGE_DEPS
 
 micromamba_release=2.9.0-0
@@ -82,12 +83,13 @@ install_with_best_libtorch() {
 }
 
 # Runs a command with the dependencies' programs first on PATH.
-with_tools() { PATH=$RESTAGE_DEPS/bin:$PATH "$@"; }
+with_tools() { PATH=$RESTAGE_TOOLS/bin:$RESTAGE_DEPS/bin:$PATH "$@"; }
 
 configure() {
   local record=$root/build/dependencies.txt current
   provide "$RESTAGE_DEPS" "$root/environment.yml" install_with_best_libtorch
-  current=$RESTAGE_DEPS$'\n'$(<"$RESTAGE_DEPS/restage-packages.txt")
+  provide "$RESTAGE_TOOLS" "$root/scripts/tools.yml" install_packages
+  current=$RESTAGE_DEPS$RESTAGE_TOOLS$(<"$RESTAGE_DEPS/restage-packages.txt")$(<"$RESTAGE_TOOLS/restage-packages.txt")
   [[ -f $record && $(<"$record") == "$current" ]] && return
   with_tools cmake -S "$root" --preset release --fresh --log-level=WARNING >&2
   echo "$current" >"$record"

@@ -60,7 +60,7 @@ void addZoomReadout(QToolBar& bar, const Canvas& canvas) {
 template <class Part>
 void showWith(const Toolbox& toolbox, const std::vector<Toolbox::Family>& families, Part* part) {
   const auto follow = [&toolbox, families, part] {
-    part->setVisible(std::ranges::count(families, toolbox.family()) > 0);
+    part->setVisible(std::ranges::contains(families, toolbox.family()));
   };
   QObject::connect(&toolbox, &Toolbox::changed, part, follow);
   follow();

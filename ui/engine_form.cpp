@@ -30,8 +30,8 @@ QString sizeOf(const Engine& engine) {
   return QString::fromStdString(inBytes(bytes));
 }
 
-QLabel* paragraph(const QString& text = {}, const QString& role = {}) {
-  QLabel* label = plainLabel(text, role);
+QLabel* paragraph(const QString& text = {}) {
+  QLabel* label = plainLabel(text);
   label->setWordWrap(true);
   return label;
 }
@@ -40,13 +40,14 @@ QLabel* paragraph(const QString& text = {}, const QString& role = {}) {
 
 EngineForm::EngineForm(Document& document)
     : document_(document),
-      description_(paragraph({}, "quiet")),
+      description_(paragraph()),
       seed_(makeWhole("seed", -1, std::numeric_limits<int>::max(), tr("new"))),
       steps_(makeWhole("steps", 0, 1000, tr("usual"))),
       count_(makeWhole("count", 1, 8)) {
   engine_->setObjectName("engine");
   engine_->addItems({"auto", "draft"});
   for (const Engine& engine : engines()) engine_->addItem(QString::fromStdString(engine.name));
+  description_->setObjectName("needs");
   download_->setObjectName("download");
   prompt_->setObjectName("prompt");
   prompt_->setPlaceholderText(tr("Prompt: written from the edit"));

@@ -46,7 +46,7 @@ void offerFormats(QFileDialog& dialog, const std::vector<ExportFormat>& formats,
   for (const ExportFormat& format : formats) filters << filterOf(format);
   dialog.setNameFilters(filters);
   for (const ExportFormat& format : formats) {
-    if (std::ranges::count(format.extensions, extension) > 0) dialog.selectNameFilter(filterOf(format));
+    if (std::ranges::contains(format.extensions, extension)) dialog.selectNameFilter(filterOf(format));
   }
   dialog.setDefaultSuffix(QString::fromStdString(extension));
   QObject::connect(&dialog, &QFileDialog::filterSelected, [&dialog, formats](const QString& filter) {

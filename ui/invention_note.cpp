@@ -26,7 +26,7 @@ void InventionNote::measure() {
 void InventionNote::showShare(double share) {
   QStringList able;
   for (const Engine& engine : engines()) {
-    if (std::ranges::count(engine.suits, Demand::turning) > 0) able << QString::fromStdString(engine.name);
+    if (std::ranges::contains(engine.suits, Demand::turning)) able << QString::fromStdString(engine.name);
   }
   const int percent = qRound(100 * share);
   setText(

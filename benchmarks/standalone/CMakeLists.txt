@@ -1,9 +1,10 @@
 # Builds the networks and their benchmark where there is only libtorch and nlohmann's JSON, as on a GPU server:
 #   cmake -S benchmarks/standalone -B build/standalone -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH=LIBTORCH
+# Such a server has the tools that came with its CUDA, so this asks for older ones than the editor does.
 cmake_minimum_required(VERSION 3.28)
 project(RestageInference LANGUAGES CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 cmake_path(SET PROJECT_SOURCE_DIR NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 

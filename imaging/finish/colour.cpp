@@ -48,7 +48,11 @@ cv::Mat3f withoutCast(const cv::Mat3f& picture, const cv::Mat3f& guide, const cv
   cv::Mat3f result = picture.clone();
   forEachSample(result.size(), [&](int y, int x) {
     const Eigen::Vector3f added = (cast.transpose() * termsOf(picture(y, x))).cast<float>();
-    result(y, x) += cv::Vec3f(added.data());
+    for (int c = 0; c < 3; ++c) {
+      // A channel that the cast has clipped would come back too dark, and tint the highlights.
+      const float corrected = picture(y, x)[c] + added[c];
+      result(y, x)[c] = corrected + ramp(picture(y, x)[c], 0.95, 0.99) * std::max(0.F, guide(y, x)[c] - corrected);
+    }
   });
   return result;
 }

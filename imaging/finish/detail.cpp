@@ -65,14 +65,12 @@ cv::Mat1f roughnessOf(const cv::Mat3f& picture, const cv::Mat3f& draft) {
   return cv::min(roughness(picture) / roughness(draft), 1);
 }
 
-cv::Mat3f finestOf(const cv::Mat3f& image) {
-  return image - softened(image, finest);
-}
-
-double lackOfDetail(const cv::Mat3f& picture, const cv::Mat3f& draft, const cv::Mat1b& steady) {
-  const double left =
-      medianSize(greyOf(finestOf(picture)), steady) / (medianSize(greyOf(finestOf(draft)), steady) + 1e-9);
-  return std::sqrt(std::max(0.0, 1 - left * left));
+double softnessOf(const cv::Mat3f& picture, const cv::Mat3f& draft, const cv::Mat1b& steady) {
+  const auto bandOf = [](const cv::Mat1f& grey) -> cv::Mat1f { return grey - softened(grey, 3); };
+  const cv::Mat1f drawn = bandOf(greyOf(picture)), own = bandOf(greyOf(draft));
+  return std::ranges::min({0.1, 0.4, 0.5, 0.6, 0.7, 0.85, 1.0}, {}, [&](double blur) {
+    return cv::norm(drawn, softened(own, blur), cv::NORM_L2, steady);
+  });
 }
 
 float grainOf(const cv::Mat3f& photo, double scale) {

@@ -22,10 +22,8 @@ Likeness likenessOf(const cv::Mat3f& picture, const cv::Mat3f& draft, const cv::
 /// From 0 to 1: how rough the picture is at each place, against the draft there.
 cv::Mat1f roughnessOf(const cv::Mat3f& picture, const cv::Mat3f& draft);
 
-cv::Mat3f finestOf(const cv::Mat3f& image);
-
-/// How much of the draft's finest detail the picture must be given to have as much where `steady` is set.
-double lackOfDetail(const cv::Mat3f& picture, const cv::Mat3f& draft, const cv::Mat1b& steady);
+/// The blur that makes the draft most like the picture where `steady` is set.
+double softnessOf(const cv::Mat3f& picture, const cv::Mat3f& draft, const cv::Mat1b& steady);
 
 /// The size that most of the detail of `photo` stays under, of what is lost when it is shrunk by `scale`.
 float grainOf(const cv::Mat3f& photo, double scale);

@@ -21,14 +21,14 @@ bool describesPicture(uint16_t tag) {
   // subject.
   constexpr std::array tags{0x010E, 0x010F, 0x0110, 0x0132, 0x013B, 0x4746,
                             0x8298, 0x9C9B, 0x9C9C, 0x9C9D, 0x9C9E, 0x9C9F};
-  return std::ranges::count(tags, tag) > 0;
+  return std::ranges::contains(tags, tag);
 }
 
 bool describesCamera(uint16_t tag) {
   // The maker's note can hold previews and positions; the others are the subject's place and the picture's
   // id.
   constexpr std::array outdated{0x927C, 0x9214, 0xA214, 0xA420};
-  return tag != interoperabilityPointer && std::ranges::count(outdated, tag) == 0;
+  return tag != interoperabilityPointer && !std::ranges::contains(outdated, tag);
 }
 
 /// How many bytes make one number, and one value, of each of TIFF's types.

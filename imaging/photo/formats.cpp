@@ -76,7 +76,7 @@ Bytes encodeAvif(const VImage& image, int bits, const Job& job) {
 }  // namespace
 
 bool Format::holdsColoursOf(const Original& original) const {
-  return std::ranges::count(models, original.model) > 0 &&
+  return std::ranges::contains(models, original.model) &&
          (original.samples.depth() != CV_32F || kind == tiff);
 }
 
@@ -91,7 +91,7 @@ Format formatFor(const std::filesystem::path& path, const cv::Size& size) {
   std::string extension = path.extension();
   std::ranges::transform(extension, extension.begin(), g_ascii_tolower);
   for (const Format& format : formats()) {
-    if (std::ranges::count(format.names.extensions, extension) == 0) continue;
+    if (!std::ranges::contains(format.names.extensions, extension)) continue;
     if (std::max(size.width, size.height) > format.longestSide) {
       throw Error(
           std::format("{}{} holds at most {} pixels a side", refusal, format.names.name, format.longestSide));

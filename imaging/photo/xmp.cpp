@@ -32,7 +32,7 @@ bool isKeptSchema(std::string_view uri) {
                                                   iptcUri,
                                                   "http://ns.useplus.org/ldf/xmp/1.0/",
                                                   "http://creativecommons.org/ns#"};
-  return std::ranges::count(kept, uri) > 0;
+  return std::ranges::contains(kept, uri);
 }
 
 /// A qualified name, and the namespace that its prefix has at `scope`.
@@ -48,7 +48,7 @@ struct Name {
     constexpr std::array<std::string_view, 9> outdated{"Thumbnails",  "PixelXDimension", "PixelYDimension",
                                                        "SubjectArea", "SubjectLocation", "ImageRegion",
                                                        "ICCProfile",  "ColorMode",       "DocumentAncestors"};
-    return local.starts_with("GPS") || std::ranges::count(outdated, local) > 0;
+    return local.starts_with("GPS") || std::ranges::contains(outdated, local);
   }
 
   std::string prefix, local, uri;

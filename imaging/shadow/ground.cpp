@@ -24,7 +24,7 @@ cv::Mat3f localMean(const cv::Mat3f& values, const cv::Mat1f& weights, double re
   const cv::Mat4f coarse = resized(weighted, fitted(values.size(), cvCeil(longest * coarseReach / reach)));
   const double share = 1e-4;
   cv::Mat4f sum(coarse.size(), cv::Vec4f(cv::mean(coarse) * share));
-  for (const auto [width, weight] : {std::pair{1, 1.0}, {2, 0.1}, {4, 0.01}}) {
+  for (const auto& [width, weight] : {std::pair{1, 1.0}, {2, 0.1}, {4, 0.01}}) {
     cv::Mat4f blurred;
     cv::GaussianBlur(coarse, blurred, {}, coarseReach * width, 0, cv::BORDER_CONSTANT);
     sum += blurred * weight;
@@ -101,7 +101,7 @@ cv::Mat3f litLevel(const cv::Mat3f& logColour, const cv::Mat1b& labels, const cv
     // Other shadows and dark objects are the usual outliers, so start from the brighter side and close in.
     cv::Mat1f expected(smooth.size(), quantile(smooth, used, 0.65));
     cv::Mat3f mean;
-    for (const auto [width, tolerance] : {std::pair{3.0, 0.35F}, {1.5, 0.25F}, {1.0, 0.2F}}) {
+    for (const auto& [width, tolerance] : {std::pair{3.0, 0.35F}, {1.5, 0.25F}, {1.0, 0.2F}}) {
       cv::Mat1f weights(smooth.size());
       forEachSample(smooth.size(), [&](int y, int x) {
         const float off = (smooth(y, x) - expected(y, x)) / tolerance;

@@ -146,7 +146,7 @@ Candidates listCandidates(const Proxy& proxy, const std::vector<Proxy>& rivals, 
 
   Candidates candidates;
   candidates.lights.push_back({up, Light::ambient});
-  for (const auto [spread, count] :
+  for (const auto& [spread, count] :
        {std::pair{1.5F, skyCount}, {4.0F, 500}, {8.0F, 200}, {15.0F, 70}, {28.0F, 24}}) {
     for (const Vec3f& toward : skyDirections(up, count))
       candidates.lights.push_back({toward, spread * degree});

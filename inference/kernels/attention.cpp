@@ -1,7 +1,10 @@
 #include "inference/kernels/attention.h"
 
+#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/native/CPUBlas.h>
 #include <ATen/ops/empty.h>
+#include <ATen/ops/randn.h>
+#include <ATen/ops/scaled_dot_product_attention.h>
 
 #include <numbers>
 
@@ -137,23 +140,26 @@ class Attender {
   std::array<Tally, queriesAtOnce> tallies_;
 };
 
-bool hasSmallProducts() {
-  const std::array<BFloat16, 2> pair{2, 3};
-  float product = 0;
+/// The products are no public part of libtorch, so the whole is tried once, at sizes that leave every kind of
+/// remainder.
+bool agreesWithLibtorch() {
+  constexpr int64_t width = panel + 2 * lanes, tokens = keysAtOnce + panel + 1;
+  const at::Tensor inputs =
+      at::randn({3, 1, tokens, width}, at::detail::createCPUGenerator(0)).to(at::kBFloat16);
+  const at::Tensor exact = inputs.to(at::kFloat);
   try {
-    brgemm(1, 1, 2, 2, 1, 1, false, pair.data(), pair.data(), &product);
-    at::native::cpublas::brgemm_release();
+    const at::Tensor expected = at::scaled_dot_product_attention(exact[0], exact[1], exact[2]);
+    return attend(inputs[0], inputs[1], inputs[2], 1).to(at::kFloat).allclose(expected, 0, 0.01);
   } catch (const std::exception&) {
     return false;
   }
-  return product == 13;
 }
 
 }  // namespace
 
 bool canAttend(const at::Tensor& queries, const at::Tensor& keys, int64_t heads) {
   if (!queries.is_cpu() || queries.scalar_type() != at::kBFloat16) return false;
-  static const bool works = usesBf16() && hasSmallProducts();
+  static const bool works = usesBf16() && agreesWithLibtorch();
   return works && queries.size(2) / heads % (2 * lanes) == 0 && keys.size(1) >= 2 * panel;
 }
 

@@ -72,7 +72,7 @@ std::vector<at::Tensor> Dinov2::operator()(const at::Tensor& picture, const std:
   std::vector<at::Tensor> tapped;
   for (int64_t i = 0; i < std::ssize(blocks_); ++i) {
     tokens = blocks_[i](tokens);
-    if (std::ranges::count(taps, i) > 0) tapped.push_back(norm_(tokens));
+    if (std::ranges::contains(taps, i)) tapped.push_back(norm_(tokens));
     pulse(static_cast<double>(i + 1) / static_cast<double>(blocks_.size()));
   }
   return tapped;

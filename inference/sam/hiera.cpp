@@ -106,8 +106,8 @@ Hiera::Hiera(const Weights& weights, const Config& config)
   for (const int64_t count : config.integers(key("blocks_per_stage"))) {
     std::vector<HieraBlock> stage;
     for (int64_t i = 0; i < count; ++i, ++index) {
-      stage.emplace_back(weights / "blocks" / index, shapeOf(config, std::ssize(stages_), i == 0,
-                                                             std::ranges::count(globals, index) > 0));
+      stage.emplace_back(weights / "blocks" / index,
+                         shapeOf(config, std::ssize(stages_), i == 0, std::ranges::contains(globals, index)));
     }
     stages_.push_back(std::move(stage));
   }

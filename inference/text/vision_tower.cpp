@@ -99,7 +99,7 @@ at::Tensor VisionTower::operator()(const Picture& picture, const Pulse& pulse) c
   at::Tensor x = patchIn_(patches.flatten(0, 1)).to(at::kFloat);
   for (int64_t i = 0; i < std::ssize(layers_); ++i) {
     pulse(static_cast<double>(i) / static_cast<double>(layers_.size()));
-    x = layers_[i](x, {std::ranges::count(globalLayers_, i) > 0 ? at::Tensor() : windowed, rope});
+    x = layers_[i](x, {std::ranges::contains(globalLayers_, i) ? at::Tensor() : windowed, rope});
   }
   return merger_(foldTiles(mergerNorm_(x).view({rows, columns, -1}), merge_).flatten(2)).to(at::kFloat);
 }

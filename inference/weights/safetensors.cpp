@@ -28,7 +28,7 @@ at::ScalarType typeNamed(const std::string& name) {
 /// Whether `shape` has exactly `count` elements. Dividing cannot overflow, as multiplying could.
 bool holds(const std::vector<int64_t>& shape, int64_t count) {
   if (std::ranges::any_of(shape, [](int64_t side) { return side < 0; })) return false;
-  if (std::ranges::count(shape, 0) > 0) return count == 0;
+  if (std::ranges::contains(shape, 0)) return count == 0;
   for (const int64_t side : shape) {
     if (count % side != 0) return false;
     count /= side;

@@ -26,7 +26,7 @@ const Engine& engineFor(const std::filesystem::path& weights) {
 
 const Engine* bestFor(Demand demand, const ModelStore& store, const std::function<Machine()>& machine) {
   for (const Engine& engine : engines()) {
-    if (std::ranges::count(engine.suits, demand) == 0 || !engine.isInstalled(store) ||
+    if (!std::ranges::contains(engine.suits, demand) || !engine.isInstalled(store) ||
         !store.accepted(engine.model()))
       continue;
     if (const Machine here = machine();

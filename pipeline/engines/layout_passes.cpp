@@ -55,7 +55,7 @@ std::vector<Pass> layoutPasses(const Brief& brief) {
     if (!brief.stage.parts().find(item)) continue;
     // Boxes say how things move, and not that they come or go.
     if (item.copy || item.removed) drafted.items.push_back(item);
-    const bool changes = std::ranges::count(changing, item) > 0;
+    const bool changes = std::ranges::contains(changing, item);
     if (item.removed ||
         !(changes || (item.atHome() && !(item.matte->bounds() & brief.window.area()).empty())))
       continue;

@@ -195,5 +195,46 @@ TEST_F(Downloads, DeleteAModelWithItsVerdictButNotAnotherRevisionsFiles) {
   EXPECT_FALSE(fs::exists(hub.cache / "models--makers--toy"));
 }
 
+TEST_F(Downloads, AnUnpinnedFileIsCheckedAgainstWhatTheHubSaysAndKnownOfflineAfterwards) {
+  const std::string commit(40, 'c');
+  const MockHub::Reply listing{
+      .status = 302,
+      .location = "/elsewhere",
+      .headers = std::format("X-Linked-Size: {}\r\nX-Linked-Etag: \"{}\"\r\nX-Repo-Commit: {}\r\n", size,
+                             model.files[0].hash, commit)};
+  model.revision = "main";
+  model.files = {{.name = "weights.bin", .bytes = 1000, .pinned = false}};
+  const ModelStore store = storeWith({listing, {.corrupt = true}, listing});
+  expectFailure(store, "hash");
+  const fs::path fetched = store.get(model);
+  EXPECT_EQ(fetched.filename(), commit);
+  EXPECT_TRUE(isWhole(fetched));
+  hub.offline = true;
+  EXPECT_EQ(ModelStore(hub).get(model), fetched);
+  EXPECT_TRUE(ModelStore(hub).verify(model));
+}
+
+TEST_F(Downloads, TermsComeFirstAndARefusalSaysWhereToAcceptThem) {
+  model.terms = "No toy may be sold.";
+  hub.token = "secret";
+  const ModelStore store = storeWith({{.status = 403}});
+  expectFailure(store, model.terms);
+  EXPECT_THAT(server->requests(), IsEmpty());
+  store.accept(model);
+  EXPECT_THAT(
+      [&] { store.get(model); },
+      ThrowsMessage<Error>(AllOf(HasSubstr("accept the terms at " + hub.endpoint + "/" + model.repository),
+                                 Not(HasSubstr("secret")))));
+}
+
+TEST_F(Downloads, NothingIsAskedForWithoutTheDiskAndMemoryForAllOfIt) {
+  const ModelStore store = storeWith();
+  model.memory = int64_t{1} << 60;
+  expectFailure(store, "of memory");
+  model.files.push_back({"huge.bin", std::exchange(model.memory, 0), model.files[0].hash});
+  expectFailure(store, "free in");
+  EXPECT_THAT(server->requests(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace restage

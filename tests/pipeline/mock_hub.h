@@ -23,6 +23,7 @@ class MockHub {
     bool stalls = false;
     bool ignoresRange = false;
     bool corrupt = false;
+    std::string headers;  ///< Whole lines.
   };
 
   struct Request {
@@ -77,13 +78,13 @@ class MockHub {
     const size_t from = reply.ignoresRange ? 0 : request.from;
     std::string body = reply.status != 0 ? "" : content_.substr(from);
     if (reply.corrupt) body.back() ^= 1;
-    const std::string text =
-        std::format("HTTP/1.1 {} Status\r\nContent-Length: {}\r\nConnection: close\r\n{}\r\n{}",
-                    reply.status != 0 ? reply.status
-                    : from > 0        ? 206
-                                      : 200,
-                    body.size(), reply.location.empty() ? "" : "Location: " + reply.location + "\r\n",
-                    body.substr(0, reply.bytes));
+    const std::string text = std::format(
+        "HTTP/1.1 {} Status\r\nContent-Length: {}\r\nConnection: close\r\n{}\r\n{}",
+        reply.status != 0 ? reply.status
+        : from > 0        ? 206
+                          : 200,
+        body.size(), reply.headers + (reply.location.empty() ? "" : "Location: " + reply.location + "\r\n"),
+        body.substr(0, reply.bytes));
     send(client, text.data(), text.size(), MSG_NOSIGNAL);
     if (reply.stalls) return silent_.push_back(client);
     close(client);
