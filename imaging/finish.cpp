@@ -146,15 +146,20 @@ Finisher::Finisher(const Stage& stage, const Edit& edit, const View& view)
 
 Finish Finisher::finish(const cv::Mat3b& drawn, const Job& job) const {
   job.report("Finishing");
-  // After an orbit everything has changed, and the draft is the best guide to where it is.
+  // After an orbit nothing has stayed in place, so the engine's picture stays as it is, and the draft comes
+  // to it.
   const bool framed = cv::countNonZero(region_) < 0.95 * static_cast<double>(region_.total());
   const cv::Mat1b steady = ~spread(framed ? region_ : cv::Mat1b(holes_ + invented_ > 0.5), 2);
-  const cv::Mat2f drift = driftOf(fractionsOf(drawn), draft_, steady);
+  const cv::Mat2f drift =
+      framed ? driftOf(fractionsOf(drawn), draft_, steady) : cv::Mat2f::zeros(drawn.size());
   cv::Mat3f picture = shifted(fractionsOf(drawn), drift, cv::INTER_LANCZOS4);
+  const cv::Mat3f matching =
+      framed ? draft_ : cv::Mat3f(shifted(draft_, flowOf(picture, draft_, objects_), cv::INTER_CUBIC));
+  job.check();
   // From here on, all is compared at the engine's own sharpness.
-  const double softness = softnessOf(picture, draft_, steady);
+  const double softness = softnessOf(picture, matching, steady);
   const cv::Mat3f draft = softened(draft_, softness), ground = softened(ground_, softness);
-  picture = withoutCast(picture, draft, steady);
+  picture = withoutCast(picture, softened(matching, softness), steady);
   // What came from beyond its edge, the engine never drew.
   draft.copyTo(picture,
                shifted(cv::Mat1b(drift.size(), 255), drift, cv::INTER_NEAREST, cv::BORDER_CONSTANT) == 0);

@@ -5,7 +5,7 @@
 /// Colours are sRGB from 0 to 1, and `picture` is aligned with `guide`.
 namespace restage {
 
-/// `picture` through the curve and mix of channels that best turns it into `guide` where `steady` is set.
+/// `picture` through the curves that best turn it into `guide` where `steady` is set.
 cv::Mat3f withoutCast(const cv::Mat3f& picture, const cv::Mat3f& guide, const cv::Mat1b& steady);
 
 /// `picture` with what it still lacks where `steady` is set, continued smoothly over the rest.

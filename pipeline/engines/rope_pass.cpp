@@ -11,20 +11,20 @@ namespace {
 /// Each object's mask is a stream, and time grows with the square of their number. The draft moves the rest.
 constexpr size_t mostStreams = 3;
 
-std::string sentenceFor(const Carry& carry, const std::string& name, double distance) {
-  if (carry.removed) return std::format("Remove {}, with its shadow and reflection.", name);
+/// How an object moves, in words with {} for its name. `shift` is that of its foot, in widths of the picture.
+std::string sentenceFor(const Item& item, const Placement& placement, const cv::Point2d& shift) {
+  if (item.removed) return "Remove {}, with its shadow and reflection.";
+  constexpr double noticeable = 0.02;
+  const double farther = placement.to.z() / placement.from.z() - 1, growth = placement.magnification() - 1;
+  const bool recedes = std::abs(farther) > 2 * noticeable;
   std::vector<std::string> ways;
-  const double noticeable = 0.02 * carry.mask.cols;
-  const bool recedes = std::abs(carry.farther) > 0.04 * distance;
-  if (std::abs(carry.offset.x) > noticeable)
-    ways.emplace_back(carry.offset.x < 0 ? "to the left" : "to the right");
-  if (recedes) ways.emplace_back(carry.farther < 0 ? "closer to the camera" : "farther back");
-  if (!recedes && std::abs(carry.offset.y) > noticeable)
-    ways.emplace_back(carry.offset.y < 0 ? "up" : "down");
-  if (ways.empty() && std::abs(carry.scale - 1) > 0.02)
-    return std::format("Make {} {}.", name, carry.scale < 1 ? "smaller" : "larger");
-  if (ways.empty()) return std::format("Move {} slightly.", name);
-  return std::format("Move {} {}{}.", name, ways.front(), ways.size() > 1 ? " and " + ways.back() : "");
+  if (std::abs(shift.x) > noticeable) ways.emplace_back(shift.x < 0 ? "to the left" : "to the right");
+  if (recedes) ways.emplace_back(farther < 0 ? "closer to the camera" : "farther back");
+  if (!recedes && std::abs(shift.y) > noticeable) ways.emplace_back(shift.y < 0 ? "up" : "down");
+  if (!ways.empty()) return "Move {} " + ways.front() + (ways.size() > 1 ? " and " + ways.back() : "") + ".";
+  return std::abs(growth) < noticeable ? "Move {} slightly."
+         : growth < 0                  ? "Make {} smaller."
+                                       : "Make {} larger.";
 }
 
 /// Gathers the streams and the depth of the photo that the engine sees.
@@ -56,7 +56,8 @@ class RopeBuilder {
                       static_cast<double>(figure.samples().size());
     carry.scale = placement.magnification();
     carry.farther = placement.to.z() - placement.from.z();
-    distances_.push_back(placement.from.z());
+    sentences_.push_back(
+        sentenceFor(item, placement, (seen(placement.to) - seen(placement.from)) / view.size.width));
     carries_.push_back(carry);
     return true;
   }
@@ -86,7 +87,7 @@ class RopeBuilder {
     };
     for (size_t i = 0; i < carries_.size(); ++i) {
       const std::string name = addStream(carries_[i].mask);
-      pass.prompt += sentenceFor(carries_[i], name, distances_[i]);
+      pass.prompt += std::vformat(sentences_[i], std::make_format_args(name));
       for (const TokenMove& move : warpOf(carries_[i], grid, brief_.fidelity)) {
         for (const int stream : {1, static_cast<int>(pass.references.size())})
           pass.rope.warp.push_back({stream, move.from.y * grid.width + move.from.x, move.to.y, move.to.x});
@@ -108,7 +109,7 @@ class RopeBuilder {
   cv::Mat1f depth_;
   cv::Mat1b pasted_ = cv::Mat1b::zeros(depth_.size());
   std::vector<Carry> carries_;
-  std::vector<double> distances_;
+  std::vector<std::string> sentences_;
 };
 
 }  // namespace

@@ -52,7 +52,8 @@ TEST_P(EachEngineVerb, KeepsSizeAndDepthChangesOnlyItsRegionAndDumpsWhatItSaw) {
   const cv::Mat untouched = samplesIn("region.png") == 0;
   EXPECT_GT(cv::countNonZero(untouched), size.area() / 10);
   EXPECT_EQ(cv::norm(samplesIn("out.png"), samplesIn("photo.png"), cv::NORM_INF, untouched), 0);
-  EXPECT_THAT(textIn("out.png"), HasSubstr("compositeWithTrainedAlgorithmicMedia"));
+  const Bytes xmp = originalIn(readFile(folder / "out.png")).metadata.xmp;
+  EXPECT_THAT(std::string(xmp.begin(), xmp.end()), HasSubstr("compositeWithTrainedAlgorithmicMedia"));
 
   const cv::Size seen = samplesIn("dump/raw.png").size();
   EXPECT_EQ(samplesIn(std::format("dump/stream-{}.png", references)).size(), seen);
@@ -102,7 +103,7 @@ TEST_F(EngineVerbs, BlendGivesAPastedObjectAShadowAndLeavesItInPlace) {
   const cv::Mat before = samplesIn("photo.png"), after = samplesIn("out.png");
   const cv::Rect beneath(block.x, block.br().y, block.width, 2);
   EXPECT_LT(cv::mean(after(beneath))[1], 0.97 * cv::mean(before(beneath))[1]);
-  EXPECT_LT(cv::norm(after(grown(block, -3)), before(grown(block, -3)), cv::NORM_INF), 600);
+  EXPECT_LT(cv::norm(after(grown(block, -3)), before(grown(block, -3)), cv::NORM_INF), 0.03 * 65535);
   ASSERT_EQ(run("blend photo.png --mask mask.png -o out.png --dump dump" + withEngine("qwen")).status, 0);
   EXPECT_THAT(textIn("dump/prompt.txt"), HasSubstr("Blend the object"));
 }

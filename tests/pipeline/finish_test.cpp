@@ -79,7 +79,8 @@ TEST_F(Finishing, GrowsOverAShadowThatRunsOnButNotOverAStrayChange) {
   meant(stray) = cv::Vec3b(255, 0, 0);
   const cv::Mat3b result = finished(meant);
   const cv::Point darkened = end + cv::Point(0, 12);
-  EXPECT_NEAR(result(darkened)[1], meant(darkened)[1], 6);
+  for (const cv::Point& pixel : {darkened, cv::Point(studio.camera.project(studio.centreOf(goal)))})
+    EXPECT_LT(cv::norm(cv::Vec3f(result(pixel)) - cv::Vec3f(meant(pixel)), cv::NORM_INF), 10) << pixel;
   EXPECT_EQ(cv::norm(result(stray), wholeOf(photo)(stray)), 0);
 }
 
