@@ -11,6 +11,8 @@
 namespace restage {
 namespace {
 
+constexpr int dialogWidth = 480;
+
 /// At its least value it shows `open`, if that is given.
 QSpinBox* makeWhole(const QString& name, int least, int most, const QString& open = {}) {
   auto* box = new QSpinBox;
@@ -144,7 +146,6 @@ void EngineForm::offerDownload() {
   auto* dialog = new QDialog(window());
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(tr("Download %1").arg(engine.name.c_str()));
-  dialog->setMinimumWidth(460);
   auto* form = new QFormLayout(dialog);
   form->addRow(paragraph(tr("%1 from %2 on the Hugging Face Hub. It needs %3.")
                              .arg(sizeOf(engine), engine.model().repository.c_str(), engine.needs.c_str())));
@@ -172,6 +173,7 @@ void EngineForm::offerDownload() {
     document_.variations().download(engine, token->text());
     dialog->accept();
   });
+  dialog->resize(dialogWidth, form->totalHeightForWidth(dialogWidth));
   dialog->open();
 }
 

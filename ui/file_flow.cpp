@@ -69,6 +69,29 @@ void FileFlow::chooseAddition() {
 }
 
 void FileFlow::chooseExport() {
+  Variations& variations = document_.variations();
+  if (!variations.previewed() || variations.isApplied(*variations.previewed())) return chooseExportFile();
+  QMessageBox* box =
+      makeQuestion(window_, tr("Apply the Variation?"),
+                   tr("The variation on show is only a preview, and not yet part of the edit."));
+  const auto offer = [&](const QString& answer, bool applies) {
+    QPushButton* button = box->addButton(answer, QMessageBox::AcceptRole);
+    connect(
+        button, &QPushButton::clicked, this,
+        [this, &variations, applies] {
+          applies ? variations.apply() : variations.preview(0);
+          chooseExportFile();
+        },
+        Qt::QueuedConnection);
+    return button;
+  };
+  box->setDefaultButton(offer(tr("Apply and Export"), true));
+  offer(tr("Export Without It"), false);
+  box->addButton(QMessageBox::Cancel);
+  box->open();
+}
+
+void FileFlow::chooseExportFile() {
   const std::string extension = document_.photo().defaultExtension();
   QFileDialog* dialog =
       makeExportDialog(tr("Export"), tr("-restaged") + QString::fromStdString(extension),

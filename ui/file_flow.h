@@ -23,6 +23,7 @@ class FileFlow : public QObject {
 
   void chooseOpen();
   void chooseAddition();
+  /// Asks first about a variation that is on show but not applied.
   void chooseExport();
   void chooseLayoutExport();
   void chooseSceneExport();
@@ -44,6 +45,7 @@ class FileFlow : public QObject {
 
  private:
   void receive(const Source& source, Opaque opaque, const Spot& spot);
+  void chooseExportFile();
   void pickFrom(const Source& source, const Spot& spot);
   void chooseFile(const QString& title, const QString& filter,
                   const std::function<void(const Source&)>& chosen);

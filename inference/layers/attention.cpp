@@ -2,6 +2,7 @@
 
 #include <ATen/ops/scaled_dot_product_attention.h>
 
+#include "inference/device.h"
 #include "inference/kernels/attention.h"
 
 namespace restage::inference {
@@ -38,8 +39,10 @@ at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::T
                                                  split(values).to(type), bias.to(type)));
   }
   if (kernels::canAttend(queries, keys, heads)) return kernels::attend(queries, keys, values, heads);
-  if (!queries.is_cpu() || queries.scalar_type() != at::kBFloat16) {
-    return join(at::scaled_dot_product_attention(split(queries), split(keys), split(values)));
+  if (!queries.is_cpu() || queries.scalar_type() != at::kBFloat16 || !usesBf16()) {
+    const auto factor = [&](const at::Tensor& x) { return forProduct(split(x)); };
+    return join(at::scaled_dot_product_attention(factor(queries), factor(keys), factor(values)))
+        .to(queries.scalar_type());
   }
   // libtorch's fused kernel leaves the bf16 instructions of most CPUs unused; its products do not.
   const auto stacked = [&](const at::Tensor& x) { return split(x).contiguous().flatten(0, 1); };

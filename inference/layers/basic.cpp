@@ -37,8 +37,9 @@ at::Tensor Conv::operator()(const at::Tensor& map) const {
   at::Tensor batch = toBatch(map.to(type_));
   const int64_t border = shape_.repeatsBorder ? shape_.padding : 0;
   if (border > 0) batch = at::replication_pad2d(batch, {border, border, border, border});
-  return fromBatch(
-      at::conv2d(batch, weight_.to(type_), bias_.to(type_), shape_.stride, shape_.padding - border));
+  return fromBatch(at::conv2d(forProduct(batch), forProduct(weight_.to(type_)), forProduct(bias_.to(type_)),
+                              shape_.stride, shape_.padding - border)
+                       .to(type_));
 }
 
 at::Tensor pictureFrom(std::span<const uint8_t> rgb, int64_t rows, int64_t columns, at::Device device) {

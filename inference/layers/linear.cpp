@@ -2,6 +2,7 @@
 
 #include <ATen/ops/linear.h>
 
+#include "inference/device.h"
 #include "inference/weights/mapping.h"
 
 namespace restage::inference {
@@ -13,6 +14,10 @@ constexpr int64_t trialTokens = 32;
 constexpr double mostInt8Error = 0.025;
 
 }  // namespace
+
+at::Tensor forProduct(const at::Tensor& x) {
+  return x.defined() && x.is_cpu() && x.scalar_type() == at::kBFloat16 && !usesBf16() ? x.to(at::kFloat) : x;
+}
 
 const at::Tensor& Operand::as(at::ScalarType type) const {
   if (!converted_.defined() || converted_.scalar_type() != type) converted_ = values_.to(type).contiguous();
@@ -92,7 +97,9 @@ at::Tensor Linear::matrix() const {
 }
 
 at::Tensor Linear::exactly(const at::Tensor& x) const {
-  at::Tensor result = at::linear(x, matrix(), bias.defined() ? bias.to(type) : bias);
+  at::Tensor result =
+      at::linear(forProduct(x), forProduct(matrix()), forProduct(bias.defined() ? bias.to(type) : bias))
+          .to(type);
   if (streams_) letGo(weight);
   return result;
 }

@@ -9,6 +9,10 @@
 
 namespace restage::inference {
 
+/// `x` as a product should take it. On a CPU without instructions for bf16 that is fp32, which gives the same
+/// sums ten times as fast as their emulation.
+at::Tensor forProduct(const at::Tensor& x);
+
 /// An input that several layers share, so that it is converted for them once.
 class Operand {
  public:

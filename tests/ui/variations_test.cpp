@@ -2,6 +2,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QListWidget>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QTabWidget>
@@ -77,6 +78,16 @@ TEST_F(VariationsTest, TheArtistWorksOnAndALateResultReplacesNothing) {
   QTest::mouseClick(&child<QPushButton>("applyButton"), Qt::LeftButton);
   EXPECT_EQ(document.composition().find(id)->pose, rendered);
   EXPECT_TRUE(variations.isApplied(variations.history()[0]));
+}
+
+TEST_F(VariationsTest, AnExportAsksAboutAPreview) {
+  moveRed();
+  render(1);
+  settle(document);
+  key(Qt::Key_E, Qt::ControlModifier);
+  child<QMessageBox>().defaultButton()->click();
+  ASSERT_TRUE(eventually([&] { return window.findChild<QFileDialog*>() != nullptr; }));
+  EXPECT_TRUE(variations.isApplied(variations.history().at(0)));
 }
 
 TEST_F(VariationsTest, CancelAndFailureKeepTheScene) {

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs the two papers' own code on a few scenes, for tests/pipeline/authors_test.cpp.
 
-Takes checkouts of ipekoztas/RoPEMover and PradhaanSBhat/Thinking-In-Boxes. Needs node, torch, scipy, Pillow and
-opencv-python-headless.
+Takes checkouts of ipekoztas/RoPEMover and PradhaanSBhat/Thinking-In-Boxes. Needs node, torch, scipy, Pillow
+and opencv-python-headless.
 """
 
 import argparse
@@ -58,7 +58,9 @@ def carries(checkout: Path) -> list[dict[str, Any]]:
         target, _ = synthesis["synthesize_target_depth"](depth, mask, round(across), round(down), farther)
         field = torch.from_numpy(synthesis["to_pefield"](target))[None, None]
         gains = torch.nn.functional.interpolate(field, grid, mode="bilinear")
-        warped = scope["_warp_single_qwen_rope"](numbers, tokens[None, None].float(), across, down, scale, 0, 40)
+        warped = scope["_warp_single_qwen_rope"](
+            numbers, tokens[None, None].float(), across, down, scale, 0, 40
+        )
         cases.append(
             {
                 "move": [across, down, farther, scale],
@@ -73,7 +75,13 @@ def carries(checkout: Path) -> list[dict[str, Any]]:
 def layout(checkout: Path, seed: int, output: Path) -> dict[str, Any]:
     random = np.random.default_rng(seed)
     boxes = [
-        dict(zip(("cx", "cz", "yaw", "pitch", "roll"), random.uniform(-1, 1, 5) * [90, 90, 0.4, 3, 0.4], strict=True))
+        dict(
+            zip(
+                ("cx", "cz", "yaw", "pitch", "roll"),
+                random.uniform(-1, 1, 5) * [90, 90, 0.4, 3, 0.4],
+                strict=True,
+            )
+        )
         | dict(zip("whd", random.uniform(50, 120, 3), strict=True))
         | {"cy": 0}
         for _ in range(3)

@@ -3,11 +3,13 @@
 
 manifest  prints each component's config and the names and shapes of its tensors
 random    writes a pipeline with random bf16 weights, for timing
+wide      copies a small checkpoint, and gives its transformer two blocks of the published width
 """
 
 import argparse
 import json
 import re
+import shutil
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -27,7 +29,9 @@ def empty_parts(engine: str) -> dict[str, Any]:
 def published_shapes(part: torch.nn.Module) -> dict[str, torch.Size]:
     """Under the names of the publishers' files, which are older than transformers' own, and hold no ties."""
     prefix = "text_model." if type(part).__name__ == "CLIPTextModel" else ""
-    tensors = dict(part.named_parameters()) | {k: v for k, v in part.state_dict().items() if k.startswith("bn.")}
+    tensors = dict(part.named_parameters()) | {
+        k: v for k, v in part.state_dict().items() if k.startswith("bn.")
+    }
     return {
         prefix + name.replace("model.visual.", "visual.").replace(".language_model.", "."): tensor.shape
         for name, tensor in tensors.items()
@@ -35,7 +39,9 @@ def published_shapes(part: torch.nn.Module) -> dict[str, torch.Size]:
 
 
 def config_of(part: Any) -> dict[str, Any]:
-    return json.loads(part.to_json_string() if hasattr(part, "to_json_string") else part.config.to_json_string())
+    return json.loads(
+        part.to_json_string() if hasattr(part, "to_json_string") else part.config.to_json_string()
+    )
 
 
 def compact(shapes: dict[str, torch.Size]) -> list[Any]:
@@ -77,7 +83,11 @@ def write_weights(shapes: dict[str, torch.Size], folder: Path, stem: str) -> Non
 def write_random(engine: str, folder: Path, share: float) -> None:
     parts = empty_parts(engine)
     config = parts["transformer"].config
-    fewer = {key: max(1, round(config[key] * share)) for key in ("num_layers", "num_single_layers") if key in config}
+    fewer = {
+        key: max(1, round(config[key] * share))
+        for key in ("num_layers", "num_single_layers")
+        if key in config
+    }
     with torch.device("meta"):
         parts["transformer"] = type(parts["transformer"]).from_config(config, **fewer)
     models.pipeline_of(engine, parts).save_config(folder)
@@ -91,6 +101,20 @@ def write_random(engine: str, folder: Path, share: float) -> None:
         write_weights(published_shapes(part), folder / name, stem)
 
 
+def write_wide(engine: str, small: Path, folder: Path) -> None:
+    shutil.copytree(small, folder, ignore=shutil.ignore_patterns("transformer"))
+    full = empty_parts(engine)["transformer"]
+    config = json.loads((small / "transformer/config.json").read_text())
+    config |= {
+        key: full.config[key] for key in ("num_attention_heads", "attention_head_dim", "axes_dims_rope")
+    }
+    config |= {"num_single_layers": 1} if "num_single_layers" in config else {}
+    with torch.device("meta"):
+        wide = type(full).from_config(config)
+    wide.save_config(folder / "transformer")
+    write_weights(published_shapes(wide), folder / "transformer", "diffusion_pytorch_model")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     actions = parser.add_subparsers(dest="action", required=True)
@@ -99,9 +123,15 @@ def main() -> None:
     random.add_argument("engine", choices=models.ENGINES)
     random.add_argument("output", type=Path)
     random.add_argument("--share", type=float, default=1, help="of the transformer's blocks")
+    wide = actions.add_parser("wide")
+    wide.add_argument("engine", choices=models.ENGINES)
+    for name in ("small", "output"):
+        wide.add_argument(name, type=Path)
     arguments = parser.parse_args()
     if arguments.action == "manifest":
         print(json.dumps(manifest(), separators=(",", ":")))
+    elif arguments.action == "wide":
+        write_wide(arguments.engine, arguments.small, arguments.output)
     else:
         write_random(arguments.engine, arguments.output, arguments.share)
 

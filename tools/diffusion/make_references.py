@@ -46,7 +46,9 @@ def save_checkpoint(engine: str, size: str, folder: Path) -> Any:
 
 def adapt(engine: str, pipeline: Any, folder: Path) -> None:
     """qwen's LoRA is saved as DiffSynth does it, and the others by diffusers, with an alpha of their own."""
-    config = peft.LoraConfig(r=2, lora_alpha=2 if engine == "qwen" else 3, target_modules=ADAPTED[engine].split())
+    config = peft.LoraConfig(
+        r=2, lora_alpha=2 if engine == "qwen" else 3, target_modules=ADAPTED[engine].split()
+    )
     pipeline.transformer.add_adapter(config)
     own = {name: tensor for name, tensor in pipeline.transformer.state_dict().items() if "lora_" in name}
     for name, tensor in own.items():
@@ -81,7 +83,10 @@ def read(engine: str, pipeline: Any, prompt: str, pictures: list[Image.Image]) -
         kwargs["mm_token_type_ids"] = (kwargs["input_ids"] == model.config.image_token_id).int()
 
     width = (384 * 384 * COLUMNS / ROWS) ** 0.5
-    seen = [picture.resize((round(width / 32) * 32, round(width * ROWS / COLUMNS / 32) * 32)) for picture in pictures]
+    seen = [
+        picture.resize((round(width / 32) * 32, round(width * ROWS / COLUMNS / 32) * 32))
+        for picture in pictures
+    ]
     with pipeline.text_encoder.register_forward_pre_hook(mark_pictures, with_kwargs=True):
         return {"encoder_hidden_states": pipeline.encode_prompt(prompt, image=seen)[0]}
 
@@ -106,7 +111,9 @@ def decode(engine: str, pipeline: Any, tokens: torch.Tensor) -> torch.Tensor:
     latents = pipeline._unpack_latents(tokens, 16 * ROWS, 16 * COLUMNS, 8)
     if engine == "kontext":
         return vae.decode(latents / vae.config.scaling_factor + vae.config.shift_factor).sample[0]
-    mean, deviation = (torch.tensor(vae.config[key]).view(-1, 1, 1, 1) for key in ("latents_mean", "latents_std"))
+    mean, deviation = (
+        torch.tensor(vae.config[key]).view(-1, 1, 1, 1) for key in ("latents_mean", "latents_std")
+    )
     return vae.decode(latents * deviation + mean).sample[0, :, 0]
 
 
@@ -162,7 +169,10 @@ def schedule(engine: str, pipeline: Any) -> None:
 
 def run(engine: str, pipeline: Any) -> dict[str, torch.Tensor]:
     pictures = [random_picture() for _ in range(3 if engine == "kontext" else 2)]
-    prompts = [read(engine, pipeline, prompt, pictures) for prompt in ([PROMPT, ""] if engine == "qwen" else [PROMPT])]
+    prompts = [
+        read(engine, pipeline, prompt, pictures)
+        for prompt in ([PROMPT, ""] if engine == "qwen" else [PROMPT])
+    ]
     references = [encode(engine, pipeline, picture) for picture in pictures]
     editor = RopeEditor(1 + torch.rand(ROWS * COLUMNS), (len(pictures) + 1) * ROWS * COLUMNS)
     pipeline.transformer.pos_embed.register_forward_hook(editor)

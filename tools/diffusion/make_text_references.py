@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Prints what transformers makes of awkward texts: the ids from the tokenizers of the small checkpoints and of
-google-t5/t5-small, and samples of that model's features. Needs the packages of make_references.py.
+"""Prints what transformers makes of awkward texts: the ids from the tokenizers of the small checkpoints and
+of google-t5/t5-small, and samples of that model's features. Needs the packages of make_references.py.
 """
 
 import argparse
@@ -31,7 +31,9 @@ def main() -> None:
     folder = parser.parse_args().checkpoints
     sources = {name: folder / name for name in ("qwen/processor", "kontext/tokenizer", "kontext/tokenizer_2")}
     tokenizers = {name: tf.AutoTokenizer.from_pretrained(path) for name, path in (sources | {T5: T5}).items()}
-    ids = {name: tokenizer(TEXTS, add_special_tokens=False).input_ids for name, tokenizer in tokenizers.items()}
+    ids = {
+        name: tokenizer(TEXTS, add_special_tokens=False).input_ids for name, tokenizer in tokenizers.items()
+    }
     long = tokenizers[T5](" ".join(TEXTS), padding="max_length", max_length=200).input_ids
     with torch.no_grad():
         features = tf.T5EncoderModel.from_pretrained(T5)(torch.tensor([long])).last_hidden_state

@@ -11,7 +11,11 @@ import transformers as tf
 
 Makers = dict[str, Callable[[], Any]]
 ENGINES = ("qwen", "kontext", "klein")
-PIPELINES = {"qwen": "QwenImageEditPlusPipeline", "kontext": "FluxKontextPipeline", "klein": "Flux2KleinPipeline"}
+PIPELINES = {
+    "qwen": "QwenImageEditPlusPipeline",
+    "kontext": "FluxKontextPipeline",
+    "klein": "Flux2KleinPipeline",
+}
 KL_BLOCKS = {"down_block_types": ["DownEncoderBlock2D"] * 4, "up_block_types": ["UpDecoderBlock2D"] * 4}
 QWEN_SPECIALS = ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<|vision_start|>", "<|vision_end|>"]
 QWEN_SPECIALS += ["<|image_pad|>", "<|video_pad|>", "<think>", "</think>"]
@@ -56,12 +60,16 @@ def clip_tokenizer() -> Any:
 
 def t5_tokenizer() -> Any:
     text = "▁" + "▁".join(" ".join(CORPUS[:2]).split())
-    pieces = sorted({text[i : i + n] for n in (1, 2, 3) for i in range(len(text)) if "▁" not in text[i + 1 : i + n]})
+    pieces = sorted(
+        {text[i : i + n] for n in (1, 2, 3) for i in range(len(text)) if "▁" not in text[i + 1 : i + n]}
+    )
     scores = [(piece, -4 - 1 / text.count(piece) - i / 997) for i, piece in enumerate(pieces)]
     return tf.T5Tokenizer([("<pad>", 0.0), ("</s>", 0.0), ("<unk>", 0.0), *scores], extra_ids=0)
 
 
-def decoder_config(width: int, hidden: int, layers: int, heads: int, shared: int, vocab: int) -> dict[str, Any]:
+def decoder_config(
+    width: int, hidden: int, layers: int, heads: int, shared: int, vocab: int
+) -> dict[str, Any]:
     return {
         "hidden_size": width,
         "intermediate_size": hidden,
@@ -90,7 +98,11 @@ def qwen(size: str) -> Makers:
         transformer |= {"axes_dims_rope": [head - 12, 6, 6]}
         vae = {"base_dim": vae_width, "dim_mult": [1, 2, 2, 2], "num_res_blocks": vae_width // 4}
     text["rope_parameters"] = {"rope_type": "default", "rope_theta": 1e6, "mrope_section": sections}
-    marks = {"image_token_id": "image_pad", "video_token_id": "video_pad", "vision_start_token_id": "vision_start"}
+    marks = {
+        "image_token_id": "image_pad",
+        "video_token_id": "video_pad",
+        "vision_start_token_id": "vision_start",
+    }
     config = tf.Qwen2_5_VLConfig(
         text_config=text,
         vision_config=vision | {"out_hidden_size": text["hidden_size"]},
@@ -103,7 +115,9 @@ def qwen(size: str) -> Makers:
         "vae": lambda: df.AutoencoderKLQwenImage(**vae),
         "text_encoder": lambda: tf.Qwen2_5_VLForConditionalGeneration(config),
         "tokenizer": lambda: tokenizer,
-        "processor": lambda: tf.Qwen2VLProcessor(tf.Qwen2VLImageProcessor(), tokenizer, tf.Qwen2VLVideoProcessor()),
+        "processor": lambda: tf.Qwen2VLProcessor(
+            tf.Qwen2VLImageProcessor(), tokenizer, tf.Qwen2VLVideoProcessor()
+        ),
         "scheduler": lambda: df.FlowMatchEulerDiscreteScheduler(
             use_dynamic_shifting=True, max_image_seq_len=8192, max_shift=0.9, shift_terminal=0.02
         ),
@@ -161,7 +175,9 @@ def klein(size: str) -> Makers:
     transformer: dict[str, Any] = {"num_layers": 5, "num_single_layers": 20, "num_attention_heads": 24}
     if size in SMALL:
         head, text_head, _ = SMALL[size]
-        text = decoder_config(12, 16, 28 if size == "small" else 27, 2, 1, len(tokenizer)) | {"head_dim": text_head}
+        text = decoder_config(12, 16, 28 if size == "small" else 27, 2, 1, len(tokenizer)) | {
+            "head_dim": text_head
+        }
         transformer = {"num_layers": 1, "num_single_layers": 2, "num_attention_heads": 2}
         transformer |= {"attention_head_dim": head, "axes_dims_rope": [head // 4] * 4}
     text["rope_parameters"] = {"rope_type": "default", "rope_theta": 1e6}
@@ -181,7 +197,7 @@ def makers(engine: str, size: str) -> Makers:
 
 
 def random_like(name: str, shape: torch.Size, device: str = "cpu") -> torch.Tensor:
-    """Keeps activations near unit size. Norms' gains and biases are random too, so that none can be skipped."""
+    """Keeps activations near unit size. Gains and biases are random too, so that none can be skipped."""
     noise = torch.randn(shape, device=device)
     if name.endswith(("bias", "running_mean")):
         return noise * 0.1

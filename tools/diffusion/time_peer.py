@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Runs diffusers' transformer on a first-step.safetensors of 512 by 512 pictures, and prints its time for one pass
-and how far its velocity is from the file's. Needs the packages of make_references.py.
+"""Runs diffusers' transformer on a first-step.safetensors of 512 by 512 pictures, and prints its time for one
+pass and how far its velocity is from the file's. Needs the packages of make_references.py.
 """
 
 import argparse
@@ -19,8 +19,11 @@ SIDE = 32
 
 
 def pooled_prompt(checkpoint: Path, prompt: str) -> torch.Tensor:
-    ids = transformers.AutoTokenizer.from_pretrained(checkpoint / "tokenizer")(prompt, return_tensors="pt").input_ids
-    return transformers.CLIPTextModel.from_pretrained(checkpoint / "text_encoder")(ids).pooler_output
+    ids = transformers.AutoTokenizer.from_pretrained(checkpoint / "tokenizer")(
+        prompt, return_tensors="pt"
+    ).input_ids
+    clip = transformers.CLIPTextModel.from_pretrained(checkpoint / "text_encoder", dtype=torch.float32)
+    return clip(ids).pooler_output
 
 
 def arguments_for(model: Any, step: dict[str, torch.Tensor], checkpoint: Path, prompt: str) -> dict[str, Any]:
@@ -65,7 +68,7 @@ def main() -> None:
         seconds = time.perf_counter() - start
     error = (velocity - step["velocity"]).norm() / velocity.norm()
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
-    print(f"diffusers: one pass {seconds:.3f} s, peak {memory} MB, relative difference of the velocity {error:.5f}")
+    print(f"diffusers: one pass {seconds:.3f} s, peak {memory} MB, velocity off by {error:.5f}")
 
 
 if __name__ == "__main__":
