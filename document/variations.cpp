@@ -78,6 +78,7 @@ void Variations::draw(const Order& order, const Variation& blank, const std::opt
   next.number = drawing_ = ++lastNumber_;
   next.settings = order.settings;
   std::vector<uint64_t> usedSeeds;
+  usedSeeds.reserve(history_.size());
   for (const Variation& earlier : history_) usedSeeds.push_back(*earlier.settings.seed);
   const auto work =
       [this, next, stage, usedSeeds, denoiser = denoiser_, space = space_, photo = document_.photo(),

@@ -28,7 +28,7 @@ Checkpoint checkpointOf(const std::string& engine, Precision precision = Precisi
   return {smallCheckpoint(engine), smallCheckpoint(engine) / "lora.safetensors", precision};
 }
 
-/// What tools/diffusion/make_references.py ran, and what it got.
+/// What tools/diffusion/make_checkpoints.py ran, and what it got.
 struct Reference {
   explicit Reference(const std::string& engine) {
     Safetensors file = mapSafetensors(smallCheckpoint(engine) / "reference.safetensors");

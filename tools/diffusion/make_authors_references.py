@@ -26,13 +26,15 @@ SIDE, FOCAL, DISTANCE = 512, 600, 700
 # The boxes are drawn by the editor's functions, on a canvas that only notes what is filled.
 RECORDER = """
 const fills = []; let path = [];
-const canvas = {beginPath() { path = []; }, moveTo(x, y) { path.push([x, y]); }, lineTo(x, y) { path.push([x, y]); },
-  closePath() {}, stroke() {}, fill() { fills.push([path, this.fillStyle]); }};
+const canvas = {beginPath() { path = []; }, moveTo(x, y) { path.push([x, y]); },
+  lineTo(x, y) { path.push([x, y]); }, closePath() {}, stroke() {},
+  fill() { fills.push([path, this.fillStyle]); }};
 let boxes = scene.boxes, floor = computeAutoFloor({y: 0});
 ({boxes, floor} = rotateScene(boxes, floor, rotMat(...scene.orbit), [floor.x, floor.y, floor.z]));
 drawFloor(canvas, side, side, focal, distance, floor);
 const farness = box => vlen(sub([0, 0, distance], boxCtr(box)));
-for (const box of [...boxes].sort((a, b) => farness(b) - farness(a))) drawBox(canvas, side, side, box, focal, distance);
+for (const box of [...boxes].sort((a, b) => farness(b) - farness(a)))
+  drawBox(canvas, side, side, box, focal, distance);
 for (const thing of [...boxes, floor]) thing.axes = rotMat(thing.yaw, thing.pitch, thing.roll);
 console.log(JSON.stringify({fills, boxes, floor}));
 """

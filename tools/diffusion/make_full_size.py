@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Describes or writes checkpoints of the published sizes. Needs the packages of make_references.py.
+"""Describes or writes checkpoints of the published sizes. Needs the packages of make_checkpoints.py.
 
 manifest  prints each component's config and the names and shapes of its tensors
 random    writes a pipeline with random bf16 weights, for timing
@@ -71,7 +71,7 @@ def write_weights(shapes: dict[str, torch.Size], folder: Path, stem: str) -> Non
             shards.append([])
         shards[-1].append(name)
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    files = {}
+    files: dict[str, str] = {}
     for number, names in enumerate(shards, 1):
         file = f"{stem}-{number:05}-of-{len(shards):05}.safetensors"
         tensors = {name: models.random_like(name, shapes[name], device).bfloat16().cpu() for name in names}

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Prints what transformers makes of awkward texts: the ids from the tokenizers of the small checkpoints and
-of google-t5/t5-small, and samples of that model's features. Needs the packages of make_references.py.
+of google-t5/t5-small, and samples of that model's features. Needs the packages of make_checkpoints.py.
 """
 
 import argparse
@@ -27,7 +27,7 @@ TEXTS = [
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkpoints", type=Path, help="the folder that make_references.py wrote")
+    parser.add_argument("checkpoints", type=Path, help="the folder that make_checkpoints.py wrote")
     folder = parser.parse_args().checkpoints
     sources = {name: folder / name for name in ("qwen/processor", "kontext/tokenizer", "kontext/tokenizer_2")}
     tokenizers = {name: tf.AutoTokenizer.from_pretrained(path) for name, path in (sources | {T5: T5}).items()}

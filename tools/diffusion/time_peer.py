@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Runs diffusers' transformer on a first-step.safetensors of 512 by 512 pictures, and prints its time for one
-pass and how far its velocity is from the file's. Needs the packages of make_references.py.
+pass and how far its velocity is from the file's. Needs the packages of make_checkpoints.py.
 """
 
 import argparse
