@@ -3,13 +3,13 @@
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
+#include <ATen/core/dispatch/Dispatcher.h>
 #include <ATen/ops/_int_mm.h>
 #include <ATen/ops/ones.h>
 #include <ATen/ops/randint.h>
 #include <dlfcn.h>
 
 #include <atomic>
-#include <chrono>
 #include <fstream>
 #include <limits>
 
@@ -30,33 +30,10 @@ bool gpuComputes() {
   }
 }
 
-/// The processor time of the calling thread, which other programs do not lengthen, for the best of a few.
-std::chrono::nanoseconds timeOf(const std::function<void()>& work) {
-  const auto now = [] {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-  };
-  auto best = std::chrono::nanoseconds::max();
-  for (int run = 0; run < 4; ++run) {
-    const auto start = now();
-    work();
-    best = std::min(best, now() - start);
-  }
-  return best;
-}
-
-/// The side of the products that are tried.
-constexpr int64_t trialSide = 512;
-
-/// Whether products in `type` beat those in fp32. Where they are emulated they take several times as long.
-bool beatsFp32(at::ScalarType type) {
-  const Inferring inferring;
-  const auto timeIn = [](at::ScalarType tried) {
-    const at::Tensor ones = at::ones({trialSide, trialSide}, tried);
-    return timeOf([&] { tried == at::kChar ? at::_int_mm(ones, ones.t()) : ones.mm(ones.t()); });
-  };
-  return timeIn(type) < timeIn(at::kFloat);
+/// The library that makes the products may have been told to use fewer instructions than the CPU has.
+bool libraryHasBf16() {
+  const auto ask = c10::Dispatcher::singleton().findSchema({"mkldnn::_is_mkldnn_bf16_supported", ""});
+  return ask && ask->typed<bool()>().call();
 }
 
 /// Without VNNI instructions, sums of two large products saturate at 16 bits.
@@ -94,13 +71,13 @@ bool usesGpu() {
 
 bool usesBf16() {
   if (usesGpu()) return false;
-  static const bool fast = __builtin_cpu_supports("avx512bf16") && beatsFp32(at::kBFloat16);
+  static const bool fast = __builtin_cpu_supports("avx512bf16") && libraryHasBf16();
   return fast;
 }
 
 bool usesInt8() {
   if (usesGpu()) return false;
-  static const bool good = __builtin_cpu_supports("avx512vnni") && int8IsExact() && beatsFp32(at::kChar);
+  static const bool good = __builtin_cpu_supports("avx512vnni") && int8IsExact();
   return good;
 }
 

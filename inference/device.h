@@ -14,7 +14,7 @@ bool usesGpu();
 /// Whether the CPU computes, and has instructions for bf16.
 bool usesBf16();
 
-/// Whether the CPU computes, and its int8 products are right and faster than its others.
+/// Whether the CPU computes, and has instructions for int8 whose products come out right.
 bool usesInt8();
 
 /// In bytes, within the limit of the process's control group. Spare memory includes the file cache.
