@@ -19,17 +19,11 @@ namespace restage {
 namespace {
 
 namespace fs = std::filesystem;
+using testing::detailOf;
 
 /// The scenes are hardly larger than an engine's picture, so a smaller token gives the shrinking of a real
 /// photo.
 constexpr int cell = 8;
-
-double detailOf(const cv::Mat3b& picture, const cv::Mat1b& where) {
-  cv::Mat3f colours, blurred;
-  picture.convertTo(colours, CV_32F);
-  cv::GaussianBlur(colours, blurred, {}, 1.5);
-  return cv::norm(colours, blurred, cv::NORM_L2, where);
-}
 
 Edit editOf(const fs::path& folder, const Photo& photo) {
   const auto asked = nlohmann::json::parse(readFile(folder / "case.json")).at("edit");

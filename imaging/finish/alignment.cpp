@@ -117,9 +117,10 @@ class Fit {
 };
 
 std::vector<Band> bandsOf(const cv::Mat3f& picture, const cv::Mat3f& guide) {
+  const cv::Mat1f greyPicture = greyOf(picture), greyGuide = greyOf(guide);
   std::vector<Band> bands;
   bands.reserve(scales.size());
-  for (const double scale : scales) bands.emplace_back(greyOf(picture), greyOf(guide), scale);
+  for (const double scale : scales) bands.emplace_back(greyPicture, greyGuide, scale);
   return bands;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <opencv2/core.hpp>
-#include <span>
 
 /// Colours are sRGB from 0 to 1, and an engine's `picture` is aligned with the `draft` and matches its
 /// colours.

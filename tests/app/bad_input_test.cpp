@@ -17,17 +17,6 @@ class BadInput : public Program {
  protected:
   BadInput() { writeFile({folder / "out.png", {'o', 'l', 'd'}}); }
 
-  void expectRefusal(const std::string& arguments, const std::string& cause) {
-    SCOPED_TRACE(arguments);
-    const auto before = contents();
-    const Outcome outcome = run(arguments);
-    EXPECT_GT(outcome.status, 0);
-    EXPECT_EQ(outcome.out, "");
-    EXPECT_EQ(linesIn(outcome.err), 1);
-    EXPECT_THAT(outcome.err, testing::HasSubstr(cause));
-    EXPECT_TRUE(contents() == before);
-  }
-
   const std::string move = "move photo.png --mask mask.png ";
 };
 

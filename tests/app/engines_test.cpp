@@ -30,15 +30,6 @@ class EngineVerbs : public Program {
     return header.at(tensor).at("shape");
   }
 
-  void expectRefusal(const std::string& arguments, const std::string& cause) {
-    const auto before = contents();
-    const Outcome outcome = run(arguments);
-    EXPECT_GT(outcome.status, 0);
-    EXPECT_EQ(linesIn(outcome.err), 1) << outcome.err;
-    EXPECT_THAT(outcome.err, HasSubstr(cause));
-    EXPECT_EQ(contents(), before);
-  }
-
   const std::string move = "move photo.png --mask mask.png --by -40,0 -o out.png ";
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gmock/gmock.h>
+
 #include <QProcess>
 #include <map>
 #include <opencv2/imgproc.hpp>
@@ -61,6 +63,17 @@ class Program : public testing::Test {
       files[entry] = entry.is_regular_file() ? readFile(entry) : Bytes();
     }
     return files;
+  }
+
+  void expectRefusal(const std::string& arguments, const std::string& cause) {
+    SCOPED_TRACE(arguments);
+    const auto before = contents();
+    const Outcome outcome = run(arguments);
+    EXPECT_GT(outcome.status, 0);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_EQ(linesIn(outcome.err), 1);
+    EXPECT_THAT(outcome.err, testing::HasSubstr(cause));
+    EXPECT_TRUE(contents() == before);
   }
 
   static ptrdiff_t linesIn(const std::string& text) { return std::ranges::count(text, '\n'); }

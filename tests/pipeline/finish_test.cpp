@@ -10,13 +10,6 @@ namespace {
 
 const Ball goal{0.1, 2.0};
 
-double detailOf(const cv::Mat3b& picture, const cv::Mat1b& where) {
-  cv::Mat3f colours, blurred;
-  picture.convertTo(colours, CV_32F);
-  cv::GaussianBlur(colours, blurred, {}, 1.5);
-  return cv::norm(colours, blurred, cv::NORM_L2, where);
-}
-
 /// The red ball is moved, and an engine sees the whole frame at half its size.
 class Finishing : public ::testing::Test, public Session {
  protected:

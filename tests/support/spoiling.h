@@ -19,4 +19,12 @@ inline cv::Mat3b spoilt(const cv::Mat3b& picture) {
   return result;
 }
 
+/// How much fine detail `picture` has where the mask is set.
+inline double detailOf(const cv::Mat3b& picture, const cv::Mat1b& where) {
+  cv::Mat3f colours, blurred;
+  picture.convertTo(colours, CV_32F);
+  cv::GaussianBlur(colours, blurred, {}, 1.5);
+  return cv::norm(colours, blurred, cv::NORM_L2, where);
+}
+
 }  // namespace restage::testing
