@@ -14,17 +14,14 @@ include(cmake/dependencies.cmake)
 include(cmake/module.cmake)
 
 # Each folder may use only those before it.
-foreach(folder core geometry scene imaging inference pipeline document viewport ui app)
+foreach(folder core geometry scene imaging inference pipeline training document viewport ui app)
   add_subdirectory(${folder})
 endforeach()
 
-foreach(folder geometry imaging pipeline)
+# These have many subfolders.
+foreach(folder imaging pipeline)
   restage_precompile(restage_${folder})
 endforeach()
-set(window_headers <QImage> <QPainter> <QPainterPath> <QThreadPool> <QUndoStack>)
-restage_precompile(restage_document ${window_headers})
-restage_precompile(restage_viewport ${window_headers})
-restage_precompile(restage_ui ${window_headers} <QAction> <QMainWindow>)
 
 add_subdirectory(benchmarks)
 

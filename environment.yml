@@ -14,6 +14,10 @@ dependencies:
   - cli11=2.7
   - openssl=3
   - pugixml=1.15
+  - openexr=3.3
+  - libprotobuf=5.29
+  - libzip=1.12
+  - mpich=4.3
   - libgl-devel
   - gtest=1.18
   - gxx=16

@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_executable(restage ${sources})
+restage_unite(restage ${sources})
 target_compile_definitions(restage PRIVATE RESTAGE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(restage PRIVATE restage_ui CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(restage PRIVATE restage_ui restage_training CLI11::CLI11)

@@ -1,6 +1,7 @@
 #include "app/command_line.h"
 
-#include "app/options.h"
+#include "app/engine_options.h"
+#include "app/learning_grammar.h"
 
 namespace restage {
 namespace {
@@ -15,41 +16,6 @@ void addPrompt(CLI::App& verb, Prompt& prompt) {
   addNumbers(verb, "--rect", {"X0,Y0,X1,Y1"}, "A rectangle round the object", [&](const Numbers& n) {
     prompt.rect = cv::Rect2d(cv::Point2d(n[0], n[1]), cv::Point2d(n[2], n[3]));
   });
-}
-
-void addEngineOptions(CLI::App& verb, EditVerb& edit) {
-  using enum inference::Precision;
-  EngineSettings& settings = edit.settings;
-  std::string names = "auto (the default), draft";
-  for (const Engine& engine : engines()) names += ", " + engine.name;
-  verb.option_defaults()->group("Engines");
-  verb.add_option("--engine", settings.engine, names)->type_name("NAME");
-  addChoice<std::string>(verb, "--device", {{"auto", "auto"}, {"cpu", "cpu"}, {"cuda", "cuda"}},
-                         "Where the networks run", edit.device);
-  addWhole(verb, "--seed", uint64_t{0}, std::numeric_limits<uint64_t>::max(),
-           "Of the noise; the draft has none", settings.seed);
-  addWhole(verb, "--steps", 1, 1000, "Of denoising", settings.steps);
-  addWhole(verb, "--warp-steps", 0, 1000, "How many of them RoPEMover's warp lasts", settings.warpSteps);
-  addNumber(verb, "--guidance", {"G", 0, 50}, "How closely the prompt is followed", settings.guidance);
-  verb.add_option(
-          "--prompt",
-          [&settings](const CLI::results_t& texts) {
-            settings.prompt = texts.back();
-            return true;
-          },
-          "In place of the one written from the edit")
-      ->type_name("TEXT");
-  addPath(verb, "--weights", settings.weights, "A checkpoint in diffusers' layout")->type_name("FOLDER");
-  addPath(verb, "--lora", settings.lora, "An adapter, in place of the authors'");
-  addChoice(verb, "--conditioning", conditioningNames(), "In place of the adapter's or the engine's own",
-            settings.conditioning);
-  addChoice<inference::Precision>(verb, "--precision",
-                                  {{"auto", automatic}, {"fp32", fp32}, {"bf16", bf16}, {"int8", int8}},
-                                  "Of the engine's products", settings.precision);
-  verb.add_flag("--as-published", settings.asPublished,
-                "The authors' settings, on the whole frame at 512 by 512");
-  addPath(verb, "--dump", edit.dump, "Where to write what the engine saw and drew")->type_name("FOLDER");
-  verb.option_defaults()->group("OPTIONS");
 }
 
 bool namesAnObject(const Prompt& prompt) {
@@ -69,6 +35,7 @@ class Grammar {
                   "Give an object that is already pasted in its light and shadow");
     addOrbit();
     addModels();
+    addLearningVerbs(app_, chosen_);
     app_.add_subcommand("doctor", "Show the device, the depth model in use and the models' state")
         ->callback([this] { chosen_ = DoctorVerb{}; });
   }
@@ -105,7 +72,10 @@ class Grammar {
     addPath(verb, "-o,--output", edit_.output, "The edited photo: .jpg, .png, .tif, .webp or .avif")
         ->required();
     addPath(verb, "--region-out", edit_.regionOutput, "A mask of the pixels that may have changed");
-    addEngineOptions(verb, edit_);
+    addEngineOptions(verb, edit_.settings, edit_.device);
+    addPath(verb, "--dump", edit_.dump, "Where to write what the engine saw and drew")
+        ->type_name("FOLDER")
+        ->group("Engines");
     verb.callback([this, action, name] {
       const bool needsObject = action != EditVerb::Action::add && action != EditVerb::Action::orbit;
       if (needsObject && !edit_.mask && !namesAnObject(edit_.prompt))

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::string_view eraseLine = "\r\x1b[K";
 
+bool logsAll = false;
 std::mutex mutex;
 std::string progress;  // As last written.
 
@@ -23,7 +24,7 @@ bool onTerminal() {
 
 void showProgress(const std::string& activity, double fraction) {
   static const bool terminal = onTerminal();
-  if (!terminal && !activity.starts_with("Downloading")) return;
+  if (!terminal && !logsAll && !activity.starts_with("Downloading")) return;
   const int step = terminal ? 1 : 10;
   const int percent = static_cast<int>(fraction * 100) / step * step;
   const std::string line = fraction < 0 ? activity : std::format("{}: {} %", activity, percent);
@@ -33,6 +34,10 @@ void showProgress(const std::string& activity, double fraction) {
 }
 
 }  // namespace
+
+void logProgress() {
+  logsAll = true;
+}
 
 void clearProgress() {
   const std::scoped_lock lock(mutex);

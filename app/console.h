@@ -16,6 +16,9 @@ void say(const std::string& message);
 /// tenths. There is one console, so there must be only one such job.
 Job consoleJob();
 
+/// From now on all progress is shown off a terminal too, in tenths, as a batch job's log wants it.
+void logProgress();
+
 /// Takes the progress off a terminal.
 void clearProgress();
 

@@ -82,8 +82,9 @@ class Editing {
   }
 
   Demand demand() const {
-    if (verb_.action == Action::orbit) return Demand::turning;
-    if (verb_.action != Action::move) return Demand::mending;
+    if (verb_.action == Action::orbit) return Demand::orbiting;
+    if (verb_.action == Action::remove) return Demand::removing;
+    if (verb_.action != Action::move) return Demand::adding;
     return verb_.pose.reshapes() ? Demand::turning : Demand::sliding;
   }
 

@@ -1,10 +1,8 @@
-#include <nlohmann/json.hpp>
-
 #include "app/checks.h"
 #include "app/console.h"
 #include "app/signals.h"
 #include "app/verbs.h"
-#include "geometry/solid.h"
+#include "geometry/json.h"
 #include "imaging/mask_file.h"
 #include "pipeline/analysis.h"
 
@@ -12,24 +10,9 @@
 namespace restage {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json toJson(const Vec3& vector) {
-  return {vector.x(), vector.y(), vector.z()};
-}
-
-Json toJson(const Box& box) {
-  const Json axes = {toJson(box.axes.col(0)), toJson(box.axes.col(1)), toJson(box.axes.col(2))};
-  return {{"center", toJson(box.center)}, {"size", toJson(box.size)}, {"axes", axes}};
-}
-
 Json report(const Space& space, const std::vector<Solid>& solids) {
-  const Camera& camera = space.camera;
-  Json json;
-  json["camera"] = {
-      {"fx", camera.focal}, {"fy", camera.focal}, {"cx", camera.centre.x}, {"cy", camera.centre.y}};
-  const std::optional<Plane>& floor = solids.empty() ? space.floor : solids.front().support;
-  json["floor"] = floor ? Json{{"normal", toJson(floor->normal)}, {"distance", floor->distance}} : Json();
+  Json json{{"camera", toJson(space.camera)},
+            {"floor", toJson(solids.empty() ? space.floor : solids.front().support)}};
   json["boxes"] = Json::array();
   for (const Solid& solid : solids) json["boxes"].push_back(toJson(solid.box));
   return json;
@@ -63,7 +46,7 @@ void run(const AnalyzeVerb& verb, const Job& job) {
   std::vector<Solid> solids(masks.size());
   std::ranges::transform(masks, solids.begin(), [&](const Mask& mask) { return fitSolid(*space, mask); });
   if (verb.depthOutput) write({encodeDepth(*verb.depthOutput, resized(space->depth, photo.size()))});
-  print(report(*space, solids).dump(2) + '\n');
+  print(textOf(report(*space, solids)));
   if (!missing.empty()) say(missing);
 }
 

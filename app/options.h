@@ -87,18 +87,20 @@ CLI::Option* addPath(CLI::App& verb, const std::string& name, Path& path, const 
   return addPaths(verb, name, help, [&path](const std::string& text) { path = text; });
 }
 
-template <class Whole>
-void addWhole(CLI::App& verb, const std::string& name, Whole least, Whole most, const std::string& help,
-              std::optional<Whole>& whole) {
-  const auto take = [=, &whole](const CLI::results_t& texts) {
+template <class Whole, class Taker>
+CLI::Option* addWhole(CLI::App& verb, const std::string& name, Whole least, Whole most,
+                      const std::string& help, Taker& taker) {
+  const auto take = [=, &taker](const CLI::results_t& texts) {
     const std::string& text = texts.back();
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), whole.emplace());
-    if (error != std::errc() || end != text.data() + text.size() || *whole < least || *whole > most)
+    Whole whole = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
+    if (error != std::errc() || end != text.data() + text.size() || whole < least || whole > most)
       throw UsageError(
           std::format("{} takes a whole number from {} to {}, not {}", name, least, most, inQuotes(text)));
+    taker = whole;
     return true;
   };
-  verb.add_option(name, take, help)->type_name("N");
+  return verb.add_option(name, take, help)->type_name("N");
 }
 
 template <class Value, class Choice>

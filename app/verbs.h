@@ -8,6 +8,8 @@
 #include "pipeline/engine.h"
 #include "pipeline/selector.h"
 #include "scene/edit.h"
+#include "training/evaluate.h"
+#include "training/train.h"
 
 /// What each verb has been asked to do. A verb checks all of its inputs and outputs before a model loads.
 namespace restage {
@@ -50,7 +52,23 @@ struct ModelsVerb {
 
 struct DoctorVerb {};
 
-using Verb = std::variant<SelectVerb, AnalyzeVerb, EditVerb, ModelsVerb, DoctorVerb>;
+struct DatasetVerb {
+  DatasetSettings settings;
+  std::optional<std::filesystem::path> from;  ///< What to import, in place of rendering.
+};
+
+struct TrainVerb {
+  TrainSettings settings;
+  std::string device = "auto";
+};
+
+struct EvaluateVerb {
+  EvaluateSettings settings;
+  std::string device = "auto";
+};
+
+using Verb = std::variant<SelectVerb, AnalyzeVerb, EditVerb, ModelsVerb, DoctorVerb, DatasetVerb, TrainVerb,
+                          EvaluateVerb>;
 
 /// Each throws Error if it cannot finish, and has then changed none of the user's files.
 void run(const SelectVerb& verb, const Job& job);
@@ -58,5 +76,8 @@ void run(const AnalyzeVerb& verb, const Job& job);
 void run(const EditVerb& verb, const Job& job);
 void run(const ModelsVerb& verb, const Job& job);
 void run(const DoctorVerb& verb, const Job& job);
+void run(const DatasetVerb& verb, const Job& job);
+void run(const TrainVerb& verb, const Job& job);
+void run(const EvaluateVerb& verb, const Job& job);
 
 }  // namespace restage

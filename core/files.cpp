@@ -155,4 +155,26 @@ void writeFile(const Output& output, const Job& job) {
   writeFiles({&output, 1}, job);
 }
 
+void makeFolder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) cannot("make the folder", path, error.message());
+}
+
+void writeFolder(const fs::path& path, std::vector<Output> files, const Job& job) {
+  const fs::path hidden = path.parent_path() / (".restage-" + path.filename().string());
+  std::error_code error;
+  fs::remove_all(hidden, error);
+  makeFolder(hidden);
+  for (Output& file : files) file.path = hidden / file.path;
+  try {
+    writeFiles(files, job);
+    fs::rename(hidden, path, error);
+    if (error) cannot("make the folder", path, error.message());
+  } catch (...) {
+    fs::remove_all(hidden, error);
+    throw;
+  }
+}
+
 }  // namespace restage

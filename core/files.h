@@ -39,4 +39,10 @@ struct Output {
 void writeFiles(std::span<const Output> outputs, const Job& job = {});
 void writeFile(const Output& output, const Job& job = {});
 
+/// Makes `path` and the folders above it, unless it is there. Throws Error.
+void makeFolder(const std::filesystem::path& path);
+
+/// Makes the new folder `path` appear with all of `files`, whose paths are bare names, or not at all.
+void writeFolder(const std::filesystem::path& path, std::vector<Output> files, const Job& job = {});
+
 }  // namespace restage

@@ -9,7 +9,7 @@ namespace {
 
 /// Each holds the stage that it was drawn on, which for a large photo is hundreds of megabytes.
 constexpr size_t longestHistory = 24;
-constexpr int thumbnailSide = 192;
+constexpr int variationSide = 192;
 
 Variation showing(Variation variation, Finishes finishes) {
   variation.edit.finishes = std::move(finishes);
@@ -17,7 +17,7 @@ Variation showing(Variation variation, Finishes finishes) {
   for (const auto& finish : variation.edit.finishes) area |= cv::Rect(finish->view.area);
   if (area.empty()) throw Error("Nothing that the edit changes lies within the picture");
   variation.thumbnail = imageOf(
-      toSrgb(variation.stage.drawEvenly(variation.edit, area, fitted(area.size(), thumbnailSide)).image));
+      toSrgb(variation.stage.drawEvenly(variation.edit, area, fitted(area.size(), variationSide)).image));
   return variation;
 }
 
@@ -92,6 +92,8 @@ void Variations::draw(const Order& order, const Variation& blank, const std::opt
     for (uint64_t seed = engine->seed; !settings.seed; ++seed) {
       if (!std::ranges::contains(usedSeeds, seed)) settings.seed = seed;
     }
+    if (engine->builtIn() && !made.edit.camera.still())
+      throw Error("The builtin engine does not relight a moved camera");
     denoiser->load(*engine, settings, job);
     made.stage = stage ? *stage : Stager(photo, space, selector).prepare(made.edit, Quality::full, job);
     const auto show = [&](const Finishes& rough) {

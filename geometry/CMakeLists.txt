@@ -1,3 +1,2 @@
 find_package(assimp REQUIRED)
-restage_module(PUBLIC restage_core Eigen3::Eigen opencv_imgproc
-               PRIVATE assimp::assimp nlohmann_json::nlohmann_json)
+restage_module(PUBLIC restage_core Eigen3::Eigen opencv_imgproc nlohmann_json::nlohmann_json PRIVATE assimp::assimp)

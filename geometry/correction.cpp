@@ -9,7 +9,7 @@ namespace restage {
 namespace {
 
 constexpr double fullFrameDiagonal = 43.267;
-constexpr double widestLens = 4, longestLens = 2000;
+constexpr double widestTypedLens = 4, longestTypedLens = 2000;
 /// A raised floor stays this share of the camera's height below the camera.
 constexpr double headroom = 0.05;
 /// A lowered horizon takes nothing farther off than so many times its distance.
@@ -69,8 +69,8 @@ Space corrected(const Space& solved, const Correction& correction) {
   if (correction == Correction{}) return solved;
   Space space = solved;
   if (correction.focal > 0)
-    space.camera.focal = std::clamp(*correction.focal, focalOfLens(widestLens, space.camera.size),
-                                    focalOfLens(longestLens, space.camera.size));
+    space.camera.focal = std::clamp(*correction.focal, focalOfLens(widestTypedLens, space.camera.size),
+                                    focalOfLens(longestTypedLens, space.camera.size));
   space.up = correctedUp(solved, space.camera, correction);
   const bool setsFloor =
       correction.horizon || correction.tilt != 0 || correction.roll != 0 || correction.raise != 0;

@@ -18,7 +18,7 @@ constexpr double levelCosine = 0.8;
 constexpr double clutterShare = 0.6;  // above a half, so that clutter ends in a rounded shape
 
 /// A depth map cut into planes, with a gap in it.
-struct View {
+struct Layers {
   Surfaces surfaces;
   Camera camera;
   cv::Mat1f nearness;
@@ -33,7 +33,7 @@ cv::Mat1f shareOf(const cv::Mat1b& members, const cv::Mat1b& known) {
 }
 
 /// The clutter that lies wholly beside the gap, and so is only the hidden object's blurred depth.
-cv::Mat1b spillOf(const View& view) {
+cv::Mat1b spillOf(const Layers& view) {
   const cv::Mat1b clutter = (view.surfaces.labels == Surfaces::clutter) & ~view.gap;
   const cv::Mat1b apart = clutter & ~spread(view.gap, haloWidth);
   return clutter & ~spread(apart, 2 * haloWidth);
@@ -50,7 +50,7 @@ void promote(Surfaces& surfaces, cv::Mat1b cells) {
 
 /// Makes a plane of its own of the support beyond `cells`, as of the table round a tray, and returns its
 /// label.
-std::optional<uchar> setApart(View& view, const cv::Mat1b& cells) {
+std::optional<uchar> setApart(Layers& view, const cv::Mat1b& cells) {
   if (cv::countNonZero(cells) <= 2 * cv::countNonZero(view.gap)) return std::nullopt;
   // The hull takes back shadows and whatever else lies on it.
   const cv::Mat1b beyond = (view.surfaces.labels == 0) & ~convexHullOf(cells);
@@ -63,7 +63,7 @@ std::optional<uchar> setApart(View& view, const cv::Mat1b& cells) {
 
 /// Where a plane may lie: everywhere but near places in which the camera sees past it. A floor and a wall
 /// hide each other, so both reach everywhere, whereas a table ends at its edge.
-cv::Mat1b extentOf(const View& view, uchar label) {
+cv::Mat1b extentOf(const Layers& view, uchar label) {
   const cv::Mat1f nearness = nearnessOf(view.surfaces.planes[label], view.camera);
   const cv::Mat1b members = view.surfaces.labels == label;
   const cv::Mat1b beyond = (view.nearness < nearness * seenThrough) & ~view.gap;
@@ -71,7 +71,7 @@ cv::Mat1b extentOf(const View& view, uchar label) {
 }
 
 /// Labels each pixel with the nearest of the planes round the gap that reach it.
-cv::Mat1b frontmostPlanes(const View& view, const Camera& camera) {
+cv::Mat1b frontmostPlanes(const Layers& view, const Camera& camera) {
   const cv::Mat1b rim = spread(view.gap, rimWidth);
   cv::Mat1b labels(camera.size, Surfaces::clutter);
   cv::Mat1f front(camera.size, 0.F);
@@ -88,7 +88,7 @@ cv::Mat1b frontmostPlanes(const View& view, const Camera& camera) {
 
 /// The inverse depth of each label continued into the gap. A plane keeps the slight bend that it has in the
 /// estimated depth, so that there is no step at the gap's edge.
-cv::Mat1f nearnessBehind(const View& view, const cv::Mat1b& labels, const Camera& camera) {
+cv::Mat1f nearnessBehind(const Layers& view, const cv::Mat1b& labels, const Camera& camera) {
   const cv::Mat1b& seen = view.surfaces.labels;
   const cv::Mat1b clutter = (seen == Surfaces::clutter) & ~view.gap;
   cv::Mat1f result =
@@ -110,7 +110,7 @@ cv::Mat1f nearnessBehind(const View& view, const cv::Mat1b& labels, const Camera
 Surfaces surfacesBehind(const Space& space, const cv::Mat1b& hidden, const std::optional<Plane>& support,
                         const Sighted& sighted) {
   const Camera camera = space.depthCamera();
-  View view;
+  Layers view;
   view.camera = camera.resizedTo(fitted(camera.size, searchSide));
   view.nearness = resized(1 / space.depth, view.camera.size);
   view.gap = spread(resized(hidden != 0, view.camera.size), haloWidth);

@@ -31,7 +31,7 @@ cv::Mat3f fractionsOf(const cv::Mat3b& picture) {
   return fractions;
 }
 
-cv::Mat1f sharesOf(const cv::Mat1b& mask) {
+cv::Mat1f softSharesOf(const cv::Mat1b& mask) {
   cv::Mat1f shares;
   mask.convertTo(shares, CV_32F, 1.0 / 255);
   return softened(shares, 0.7);
@@ -39,13 +39,6 @@ cv::Mat1f sharesOf(const cv::Mat1b& mask) {
 
 cv::Mat mixed(const cv::Mat& from, const cv::Mat& to, const cv::Mat1f& share) {
   return from + weighted(to - from, share);
-}
-
-/// `edit` without what it puts anywhere.
-Edit emptied(Edit edit) {
-  std::erase_if(edit.items, [](const Item& item) { return item.copy; });
-  for (Item& item : edit.items) item.removed = !item.atHome();
-  return edit;
 }
 
 /// The whole pixels within `margin` of what `seen` shows, at the same scale.
@@ -87,12 +80,25 @@ cv::Mat3f detailFor(const Finish& finish, const Stage& stage, const Edit& edit, 
   return detail;
 }
 
+void relight(const Finish& finish, const View& here, const cv::Rect& part, Frame& frame) {
+  const cv::Mat3f ground = resample(finish.groundLight, finish.view, here),
+                  objects = resample(finish.objectLight, finish.view, here);
+  forEachSample(part.size(), [&](int y, int x) {
+    const cv::Point sample = part.tl() + cv::Point(x, y);
+    const cv::Vec3f light = ground(y, x) + (objects(y, x) - ground(y, x)) * (frame.cover(sample) / 255.0);
+    if (light == cv::Vec3f()) return;
+    for (int c = 0; c < 3; ++c) frame.image(sample)[c] *= std::exp(light[c]);
+    frame.region(sample) = 255;
+  });
+}
+
 }  // namespace
 
 void Finish::apply(const Stage& stage, const Edit& edit, const View& seen, Frame& frame) const {
   const cv::Rect part = seen.touching(view.area);
   if (part.empty()) return;
   const View here = seen.part(part);
+  if (!groundLight.empty()) return relight(*this, here, part, frame);
   const cv::Mat1f share = resample(weight, view, here);
   const cv::Mat1b changed = share > 0;
   if (!cv::hasNonZero(changed)) return;
@@ -126,7 +132,7 @@ Finisher::Finisher(const Stage& stage, const Edit& edit, const View& view)
     if (!stroke.erases) paint(region_, area, stroke);
   }
   cv::Mat1b holes = cv::Mat1b::zeros(view.size);
-  invented_ = sharesOf(draft.invented.empty() ? holes : draft.invented);
+  invented_ = softSharesOf(draft.invented.empty() ? holes : draft.invented);
   if (edit.camera.still()) {
     const Cast cast(stage.parts(), edit);
     for (const Subject* subject : cast.departed)
@@ -139,7 +145,7 @@ Finisher::Finisher(const Stage& stage, const Edit& edit, const View& view)
   } else {
     objects_.emplace_back(view.size, 255);
   }
-  holes_ = sharesOf(holes);
+  holes_ = softSharesOf(holes);
   const cv::Rect middle = grown({(area.tl() + area.br()) / 2, cv::Size()}, grainSide / 2) & area;
   blank_.grain = grainOf(coloursOf(stage.parts().photo.linear(middle)), view.scale());
 }
@@ -174,7 +180,7 @@ Finish Finisher::finish(const cv::Mat3b& drawn, const Job& job) const {
   cv::multiply(flow, cv::Scalar(1 / blank_.view.scaleX(), 1 / blank_.view.scaleY()), result.flow);
   cv::Mat1b objects = cv::Mat1b::zeros(flow.size());
   for (const cv::Mat1b& object : objects_) objects |= object;
-  result.object = shifted(sharesOf(objects), flow, cv::INTER_LINEAR);
+  result.object = shifted(softSharesOf(objects), flow, cv::INTER_LINEAR);
   const auto guideOf = [&](const cv::Mat& ofGround, const cv::Mat& ofDraft) {
     return mixed(ofGround, shifted(ofDraft, flow, cv::INTER_CUBIC), result.object);
   };

@@ -24,6 +24,11 @@ struct Finish {
   cv::Mat1f grainy;  ///< How much more of it is added, held to the size of `grain`.
   float grain = 0;
 
+  /// In place of all that, the built-in engine gives the logarithms of gains in linear light: for the ground,
+  /// and for the items at their new places. They are zero where nothing changes.
+  cv::Mat3f groundLight;
+  cv::Mat3f objectLight;
+
   /// Changes `frame`, which shows the draft of `edit` as `seen`. `edit` has no finishes.
   void apply(const Stage& stage, const Edit& edit, const View& seen, Frame& frame) const;
 };

@@ -52,6 +52,8 @@ Format losslessFormatFor(const std::filesystem::path& path, bool floats) {
                           floats ? ".tif" : ".png or .tif"));
 }
 
+}  // namespace
+
 Output encodeGrey(const std::filesystem::path& path, const cv::Mat& values) {
   const bool asPng = losslessFormatFor(path, values.depth() == CV_32F).kind == png;
   Original picture;
@@ -64,8 +66,6 @@ Output encodeGrey(const std::filesystem::path& path, const cv::Mat& values) {
       ->set("predictor", VIPS_FOREIGN_TIFF_PREDICTOR_NONE);
   return {path, savedBy("tiffsave_buffer", image, options)};
 }
-
-}  // namespace
 
 Mask readMask(const std::filesystem::path& path, const cv::Size& photoSize, const Job& job) {
   const Original picture = decodeOriginal(readFile(path, job), path, job);

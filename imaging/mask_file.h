@@ -14,6 +14,9 @@ Mask readMask(const std::filesystem::path& path, const cv::Size& photoSize, cons
 void checkMaskOutput(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs = {});
 void checkDepthOutput(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs = {});
 
+/// `values` of one channel, exactly, at their own depth.
+Output encodeGrey(const std::filesystem::path& path, const cv::Mat& values);
+
 /// An 8-bit grey picture of the photo's size.
 Output encodeMask(const std::filesystem::path& path, const Mask& mask, const cv::Size& photoSize);
 void writeMask(const std::filesystem::path& path, const Mask& mask, const cv::Size& photoSize);

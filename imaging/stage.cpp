@@ -33,7 +33,7 @@ void honourStrokes(const Photo& photo, const std::vector<Stroke>& strokes, const
 Frame drawInPlace(const StageParts& parts, const Edit& edit, const View& view) {
   const Cast cast(parts, edit);
   Frame frame{parts.photo.linear(view.area, view.size), cv::Mat1b::zeros(view.size),
-              cv::Mat1b::zeros(view.size)};
+              cv::Mat1b::zeros(view.size), cv::Mat1b::zeros(view.size)};
   for (const Subject* subject : cast.departed) subject->plate->draw(view, frame.image, frame.region);
   for (const Mover& mover : cast.movers) paintShadow(parts, cast, mover, view, frame);
   for (const Mover& mover : cast.movers) paintFigure(parts, cast, mover, view, frame);
@@ -67,6 +67,12 @@ Vec3 closestSample(const Figure& figure, const Placement& placement, const cv::P
 
 }  // namespace
 
+Edit emptied(Edit edit) {
+  std::erase_if(edit.items, [](const Item& item) { return item.copy; });
+  for (Item& item : edit.items) item.removed = !item.atHome();
+  return edit;
+}
+
 bool Stage::orbits() const {
   return parts_->scenery != nullptr;
 }
@@ -88,8 +94,8 @@ Frame Stage::draw(const Edit& edit, const cv::Rect& area, const cv::Size& size) 
 Frame Stage::drawEvenly(const Edit& edit, const cv::Rect& area, const cv::Size& size) const {
   const Frame fine =
       draw(edit, area, {std::min(2 * size.width, area.width), std::min(2 * size.height, area.height)});
-  return {resized(fine.image, size), resized(fine.region, size),
-          fine.invented.empty() ? cv::Mat() : resized(fine.invented, size)};
+  const auto shrunk = [&](const cv::Mat& part) { return part.empty() ? part : resized(part, size); };
+  return {shrunk(fine.image), shrunk(fine.region), shrunk(fine.invented), shrunk(fine.cover)};
 }
 
 std::vector<Item> Stage::itemsIn(const Edit& edit, const cv::Rect2d& area) const {

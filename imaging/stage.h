@@ -17,7 +17,11 @@ struct Frame {
   cv::Mat1b region;  ///< Non-zero where pixels may differ from the original's.
   /// Non-zero on surfaces that the photo never saw, which a turn or an orbit shows. May be empty.
   cv::Mat1b invented;
+  cv::Mat1b cover;  ///< Of the items that are drawn at a new place. Empty under a moved camera.
 };
+
+/// `edit` without what it puts anywhere.
+Edit emptied(Edit edit);
 
 struct StageParts;
 

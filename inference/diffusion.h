@@ -16,6 +16,8 @@ Family familyOf(const std::filesystem::path& folder);
 /// The value under `key` in a safetensors file's metadata, or nothing. Throws CheckpointError.
 std::string metadataOf(const std::filesystem::path& file, const std::string& key);
 
+class Lora;
+
 /// What to load.
 struct Checkpoint {
   std::filesystem::path folder;  ///< In diffusers' layout.
@@ -23,6 +25,7 @@ struct Checkpoint {
   Precision precision = Precision::automatic;
   /// x * sigmoid(1.702 x) in place of GELU in the transformer, for an adapter that was trained so.
   bool sigmoidGelu = false;
+  std::shared_ptr<Lora> learning;  ///< In place of `lora`, one that is being trained.
 
   bool operator==(const Checkpoint&) const = default;
 };

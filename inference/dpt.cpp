@@ -28,9 +28,9 @@ VitBlock loadBlock(const Weights& weights, const Config& config) {
           {{weights / "intermediate.dense", width, inner}, {weights / "output.dense", inner, width}}};
 }
 
-class Embedding {
+class PatchEmbedding {
  public:
-  Embedding(const Weights& weights, int64_t width, int64_t patch, int64_t grid)
+  PatchEmbedding(const Weights& weights, int64_t width, int64_t patch, int64_t grid)
       : patches_(weights / "patch_embeddings.projection",
                  {.in = 3, .out = width, .side = patch, .stride = patch, .padding = 0}),
         classToken_(weights.take("cls_token", {1, 1, width})[0]),
@@ -157,7 +157,7 @@ struct Dpt::Network {
   int64_t side;
   int64_t grid;
   std::vector<int64_t> taps;
-  Embedding embedding;
+  PatchEmbedding embedding;
   std::vector<VitBlock> blocks;
   std::vector<Reassembly> reassemblies;  ///< From the finest level to the coarsest.
   std::vector<Fusion> fusions;           ///< From the coarsest to the finest.

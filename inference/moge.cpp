@@ -29,9 +29,9 @@ Pulse during(const Pulse& pulse, double from, double to) {
   return [&pulse, from, to](double fraction) { pulse(std::lerp(from, to, fraction)); };
 }
 
-class Head {
+class MapHead {
  public:
-  Head(const Weights& weights, const Config& config, const std::string& name, int64_t channels)
+  MapHead(const Weights& weights, const Config& config, const std::string& name, int64_t channels)
       : stack_(weights / name, config, "model_config/" + name),
         // A result in bf16 would come out terraced.
         output_(Linear::pointwise(weights.exact() / name / "output_blocks" / (ConvStack::levels - 1),
@@ -81,8 +81,8 @@ struct Moge::Network {
   Dinov2 backbone;
   std::vector<Linear> projections;
   ConvStack neck;
-  Head points;
-  Head mask;
+  MapHead points;
+  MapHead mask;
   std::vector<Linear> scale;
 };
 

@@ -4,7 +4,7 @@
 
 #include "imaging/finish.h"
 #include "inference/device.h"
-#include "pipeline/engines/conditioning.h"
+#include "pipeline/engines/light.h"
 #include "pipeline/engines/pace.h"
 #include "pipeline/models/load.h"
 #include "pipeline/text/tokenizers.h"
@@ -13,27 +13,6 @@ namespace restage {
 namespace {
 
 namespace fs = std::filesystem;
-
-inference::Picture pictureOf(const cv::Mat3b& pixels) {
-  const std::span<const uint8_t> bytes = bytesOf(pixels);
-  return {pixels.cols, pixels.rows, {bytes.begin(), bytes.end()}};
-}
-
-cv::Mat3b pixelsOf(const inference::Picture& picture) {
-  return cv::Mat(picture.rgb, true).reshape(3, picture.height);
-}
-
-/// What the user says, or else what the adapter does, or else the engine's own.
-Conditioning conditioningOf(const Engine& engine, const EngineSettings& settings) {
-  if (settings.conditioning || !settings.lora) return settings.conditioning.value_or(engine.conditioning);
-  const std::string name =
-      inferring([&] { return inference::metadataOf(*settings.lora, "restage.conditioning"); });
-  if (name.empty()) return engine.conditioning;
-  if (!conditioningNames().contains(name))
-    throw Error("The LoRA " + inQuotes(*settings.lora) + " is for an unknown conditioning, " +
-                inQuotes(name));
-  return conditioningNames().at(name);
-}
 
 inference::Checkpoint checkpointOf(const Engine& engine, const EngineSettings& settings,
                                    Conditioning conditioning, const Job& job) {
@@ -63,17 +42,6 @@ void checkMemory(const Engine& engine, const fs::path& folder) {
   }
 }
 
-/// A conditioning that moves an object must see where it comes from and where it goes in one window.
-std::vector<cv::Rect> areasOf(const Stage& stage, const Edit& edit, Conditioning conditioning) {
-  std::vector<cv::Rect> areas = stage.windows(edit);
-  if (conditioning == Conditioning::draft) return areas;
-  for (const Item& item : edit.items) {
-    cv::Rect& both = areas.emplace_back();
-    for (const cv::Rect& area : stage.windows({.items = {item}})) both |= area;
-  }
-  return areas;
-}
-
 void addDump(std::vector<Output>& dump, const std::string& prefix, const inference::Request& request,
              const inference::Result& result) {
   const auto addPicture = [&](const std::string& name, const inference::Picture& picture) {
@@ -100,12 +68,57 @@ inference::Request requestFor(const Pass& pass, const cv::Mat3b& last, const Eng
   return request;
 }
 
+Rendering relit(inference::Relighter& relighter, const Brief& whole, int steps, uint64_t seed, const Job& job,
+                const std::function<void(const Finishes&)>& glimpse) {
+  Rendering rendering{.seed = seed};
+  for (const EngineWindow& window : lightWindows(whole.stage, whole.edit)) {
+    Brief brief = whole;
+    brief.window = window;
+    const LightPass pass(brief);
+    inference::LightRequest request = pass.request();
+    request.steps = steps;
+    request.seed = seed;
+    const auto with = [&](const inference::Relighting& ratios) {
+      Finishes all = rendering.finishes;
+      all.push_back(std::make_shared<Finish>(pass.finish(ratios)));
+      return all;
+    };
+    rendering.finishes = with(inferring([&] {
+      return relighter.run(request, pulseOf(job, "Relighting"), [&](const inference::Relighting& ratios) {
+        if (glimpse) glimpse(with(ratios));
+      });
+    }));
+  }
+  return rendering;
+}
+
+std::vector<EngineWindow> windowsFor(const EngineSettings& settings, const std::vector<cv::Rect>& areas,
+                                     const cv::Size& frame, int cell) {
+  return settings.asPublished ? std::vector{publishedWindow(frame, cell)} : windowsRound(areas, frame, cell);
+}
+
 }  // namespace
+
+Conditioning conditioningOf(const Engine& engine, const EngineSettings& settings) {
+  if (settings.conditioning || !settings.lora) return settings.conditioning.value_or(engine.conditioning);
+  const std::string name =
+      inferring([&] { return inference::metadataOf(*settings.lora, "restage.conditioning"); });
+  if (name.empty()) return engine.conditioning;
+  if (!conditioningNames().contains(name))
+    throw Error("The LoRA " + inQuotes(*settings.lora) + " is for an unknown conditioning, " +
+                inQuotes(name));
+  return conditioningNames().at(name);
+}
 
 Denoiser::Denoiser() = default;
 Denoiser::~Denoiser() = default;
 
 void Denoiser::load(const Engine& engine, const EngineSettings& settings, const Job& job) {
+  if (engine.builtIn()) {
+    if (!relighter_ || settings.weights != relighterFile_) relighter_ = loadRelighter(settings.weights);
+    relighterFile_ = settings.weights;
+    return;
+  }
   conditioning_ = conditioningOf(engine, settings);
   const inference::Checkpoint checkpoint = checkpointOf(engine, settings, conditioning_, job);
   if (diffusion_ && checkpoint == checkpoint_) return;
@@ -120,17 +133,19 @@ Rendering Denoiser::render(const Engine& engine, const EngineSettings& settings,
                            const std::function<void(const Finishes&)>& glimpse) {
   load(engine, settings, job);
   edit.finishes.clear();
-  const cv::Size frame = space.camera.size;
+  if (engine.builtIn()) {
+    return relit(*relighter_, {.stage = stage, .space = space, .edit = edit, .without = settings.without},
+                 settings.steps.value_or(engine.steps), settings.seed.value_or(engine.seed), job, glimpse);
+  }
   const std::vector<EngineWindow> windows =
-      settings.asPublished ? std::vector{publishedWindow(frame, diffusion_->cell())}
-                           : windowsRound(areasOf(stage, edit, conditioning_), frame, diffusion_->cell());
+      windowsFor(settings, areasOf(stage, edit, conditioning_), space.camera.size, diffusion_->cell());
   std::vector<std::vector<Pass>> passes;
   int runs = 0;
   for (const EngineWindow& window : windows) {
     job.report("Preparing the engine's pictures");
     passes.push_back(passesFor(
-        conditioning_,
-        {stage, space, edit, window, settings.asPublished ? Fidelity::asPublished : Fidelity::exact}));
+        conditioning_, {stage, space, edit, window,
+                        settings.asPublished ? Fidelity::asPublished : Fidelity::exact, settings.without}));
     runs += static_cast<int>(passes.back().size());
   }
 
@@ -160,6 +175,18 @@ Rendering Denoiser::render(const Engine& engine, const EngineSettings& settings,
     rendering.finishes.push_back(std::make_shared<Finish>(finisher.finish(windows[i].cropped(drawn), job)));
   }
   return rendering;
+}
+
+cv::Mat3b Denoiser::renderLayouts(const Engine& engine, const EngineSettings& settings, const Photo& photo,
+                                  const std::array<cv::Mat3b, 2>& layouts, const Job& job) {
+  load(engine, settings, job);
+  const EngineWindow window = windowsFor(settings, {photo.frame()}, photo.size(), diffusion_->cell()).front();
+  const inference::Request request =
+      requestFor(givenLayoutPass(window, photo, layouts, settings.without), {}, engine, settings);
+  Pace pace(job, 1, request.steps);
+  const inference::Result result =
+      inferring([&] { return diffusion_->run(request, {std::bind_front(&Pace::report, &pace)}); });
+  return resized(window.cropped(pixelsOf(result.picture)), photo.size());
 }
 
 }  // namespace restage

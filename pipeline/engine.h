@@ -17,7 +17,7 @@ enum class Conditioning {
 };
 
 /// What an edit asks of an engine, from the least to the most.
-enum class Demand { mending, sliding, turning };
+enum class Demand { removing, adding, sliding, turning, orbiting };
 
 Demand demandOf(const Edit& edit);
 
@@ -26,7 +26,7 @@ struct Engine {
   std::string name;  ///< Also that of its model.
   std::string summary;
   std::string needs;
-  inference::Family family;
+  std::optional<inference::Family> family;
   Conditioning conditioning;
   int steps = 1;
   double guidance = 1;
@@ -35,14 +35,25 @@ struct Engine {
   bool wantsGpu = false;     ///< Without one it takes so long that `auto` passes it over.
   bool sigmoidGelu = false;  ///< Whether its own adapter was trained with that activation.
 
+  /// Whether it is the small one that comes with the program. That has no model, and relights the draft.
+  bool builtIn() const { return !family; }
   const Model& model() const { return modelNamed(name); }
   /// Its model and that one's adapter.
-  std::vector<Model> models() const { return withAdapter(model()); }
+  std::vector<Model> models() const { return builtIn() ? std::vector<Model>() : withAdapter(model()); }
+  bool isAccepted(const ModelStore& store) const { return builtIn() || store.accepted(model()); }
   bool isInstalled(const ModelStore& store) const;
 };
 
 /// In the order in which `auto` prefers them.
 std::span<const Engine> engines();
+
+/// The parts of a conditioning that the papers' ablations leave out.
+struct Ablations {
+  bool warp = false;
+  bool depth = false;
+  bool floor = false;
+  bool faceColours = false;
+};
 
 /// What a user can set. All that is left open comes from the engine and the scene.
 struct EngineSettings {
@@ -56,6 +67,7 @@ struct EngineSettings {
   std::optional<int> warpSteps;
   std::optional<double> guidance;
   std::optional<uint64_t> seed;
+  Ablations without;
   bool asPublished = false;
   bool dumps = false;
 };

@@ -11,7 +11,7 @@ namespace restage {
 namespace {
 
 constexpr std::chrono::seconds newsLifetime(8);
-constexpr int margin = 10;
+constexpr int bannerMargin = 10;
 
 }  // namespace
 
@@ -93,7 +93,7 @@ void Banner::present() {
 }
 
 void Banner::place() {
-  const int room = parentWidget()->width() - 2 * margin;
+  const int room = parentWidget()->width() - 2 * bannerMargin;
   label_->setWordWrap(false);
   layout()->invalidate();
   const int wanted = sizeHint().width();
@@ -101,7 +101,7 @@ void Banner::place() {
   layout()->activate();
   setFixedWidth(std::max(0, std::min(wanted, room)));
   resize(width(), wanted > room ? heightForWidth(width()) : sizeHint().height());
-  move((parentWidget()->width() - width()) / 2, margin);
+  move((parentWidget()->width() - width()) / 2, bannerMargin);
 }
 
 }  // namespace restage

@@ -123,7 +123,7 @@ const Engine* EngineForm::picked() const {
 void EngineForm::describe() {
   const Engine* engine = picked();
   const ModelStore store;
-  download_->setVisible(engine && !(engine->isInstalled(store) && store.accepted(engine->model())));
+  download_->setVisible(engine && !(engine->isInstalled(store) && engine->isAccepted(store)));
   if (!engine) {
     description_->setText(
         engine_->currentText() == "auto"
@@ -131,6 +131,8 @@ void EngineForm::describe() {
             : tr("Geometry and the photo's own pixels. Always on screen, on any CPU."));
     return;
   }
+  if (engine->builtIn())
+    return description_->setText(tr("%1. Needs %2.").arg(engine->summary.c_str(), engine->needs.c_str()));
   download_->setText(tr("Download %1…").arg(sizeOf(*engine)));
   description_->setText(
       tr("%1. Needs %2. Licence: %3.%4")

@@ -14,7 +14,7 @@ void InventionNote::measure() {
   const Preview& preview = document_.preview();
   if (document_.onTrial() || preview.edit() == measured_) return;
   measured_ = preview.edit();
-  if (!preview.stage() || demandOf(measured_) != Demand::turning) {
+  if (!preview.stage() || demandOf(measured_) < Demand::turning) {
     lane_.cancel();
     return hide();
   }
@@ -26,7 +26,7 @@ void InventionNote::measure() {
 void InventionNote::showShare(double share) {
   QStringList able;
   for (const Engine& engine : engines()) {
-    if (std::ranges::contains(engine.suits, Demand::turning)) able << QString::fromStdString(engine.name);
+    if (std::ranges::contains(engine.suits, Demand::orbiting)) able << QString::fromStdString(engine.name);
   }
   const int percent = qRound(100 * share);
   setText(

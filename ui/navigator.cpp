@@ -35,7 +35,7 @@ class Pad : public QToolButton {
   Tool& tool_;
 };
 
-QToolButton* buttonFor(QAction* action) {
+QToolButton* padButtonFor(QAction* action) {
   auto* button = new QToolButton;
   button->setDefaultAction(action);
   button->setFocusPolicy(Qt::NoFocus);
@@ -50,14 +50,14 @@ Navigator::Navigator(QWidget* parent, Document& document, Canvas& canvas, const 
     : QFrame(parent) {
   setObjectName("navigator");
   auto* modes = new QHBoxLayout;
-  for (QAction* mode : toolbox.cameraModes()) modes->addWidget(buttonFor(mode));
+  for (QAction* mode : toolbox.cameraModes()) modes->addWidget(padButtonFor(mode));
 
   using Motion = CameraTool::Motion;
   auto* pads = new QHBoxLayout;
   pads->addWidget(new Pad("orbit", tr("Drag to orbit"), canvas, toolbox.camera(Motion::orbit)));
   pads->addWidget(new Pad("dolly-pad", tr("Drag up to go closer"), canvas, toolbox.camera(Motion::dolly)));
   pads->addWidget(new Pad("pan-pad", tr("Drag to pan the camera"), canvas, toolbox.camera(Motion::pan)));
-  QToolButton* home = buttonFor(commands.named("home"));
+  QToolButton* home = padButtonFor(commands.named("home"));
   home->setIconSize({padSide, padSide});
   home->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
   pads->addWidget(home);

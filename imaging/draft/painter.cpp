@@ -112,6 +112,7 @@ void paintFigure(const StageParts& parts, const Cast& cast, const Mover& mover, 
     forEachSample(part.size(), [&](int y, int x) { layer(y, x) *= 1 - hidden(y, x); });
   }
 
+  cv::Mat1b shown(part.size(), 255);
   // Laying the bystander's own colours over the figure keeps the old background out of its soft edge.
   for (const Bystander& bystander : cast.bystanders) {
     const cv::Rect shared = view.touching(bystander.figure->matte()->bounds()) & part;
@@ -121,6 +122,8 @@ void paintFigure(const StageParts& parts, const Cast& cast, const Mover& mover, 
     forEachSample(shared.size(), [&](int y, int x) {
       const cv::Vec4f& front = cover(y, x);
       cv::Vec4f& behind = under(y, x);
+      uchar& share = shown(shared.y - part.y + y, shared.x - part.x + x);
+      share = cv::saturate_cast<uchar>(share * (1 - front[3]));
       behind = (behind * (1 - front[3]) + front * behind[3]) * (1 - ramp(front[3], 0.9, 0.99));
     });
   }
@@ -132,6 +135,10 @@ void paintFigure(const StageParts& parts, const Cast& cast, const Mover& mover, 
     if (colour[3] < 1e-3F) return;
     image(y, x) = colour + image(y, x) * (1 - colour[3]);
     region(y, x) = 255;
+    if (!frame.cover.empty()) {
+      uchar& cover = frame.cover(part.y + y, part.x + x);
+      cover = cv::saturate_cast<uchar>(cover + (shown(y, x) - cover) * colour[3]);
+    }
     if (colour[3] > 0.5F && !frame.invented.empty())
       frame.invented(part.y + y, part.x + x) = drawn.invented.empty() ? 0 : drawn.invented(y, x);
   });

@@ -54,7 +54,7 @@ cv::Mat1f distanceTo(const cv::Mat1b& mask) {
   return cv::min(distance, mask.cols + mask.rows);
 }
 
-cv::Mat1f ramp(const cv::Mat1f& values, float low, float high) {
+cv::Mat1f rampOf(const cv::Mat1f& values, float low, float high) {
   return cv::min(cv::max((values - low) / (high - low), 0), 1);
 }
 
@@ -98,14 +98,14 @@ void describeLabels(Canvas& canvas) {
   for (const uchar label : labels) {
     const cv::Mat1b members = canvas.labels == label;
     if (cv::countNonZero(members & near) == 0) continue;
-    cv::Mat1f foreign = ramp(distanceTo(members), 0, labelSlack);
+    cv::Mat1f foreign = rampOf(distanceTo(members), 0, labelSlack);
     // The foot of an object is as deep as the floor, and so carries the floor's label.
     if (label == Surfaces::clutter)
       foreign *= 0.1;
     else
-      foreign = cv::max(foreign, 1 - ramp(fromClutter, labelSlack / 2, 2 * labelSlack));
+      foreign = cv::max(foreign, 1 - rampOf(fromClutter, labelSlack / 2, 2 * labelSlack));
     canvas.foreign[label] = foreign;
-    ramp(distanceTo(~members), 0, 2 * labelSlack).copyTo(canvas.labelTrust, members);
+    rampOf(distanceTo(~members), 0, 2 * labelSlack).copyTo(canvas.labelTrust, members);
   }
 }
 
@@ -197,7 +197,7 @@ Canvas canvasFor(const FillTask& task, const Job& job) {
   cv::GaussianBlur(canvas.looks, canvas.softLooks, {}, 2);
   describeExpectations(canvas);
   canvas.rarity = rarityOf(canvas.softLooks * canvas.contrast, canvas.labels, canvas.usable);
-  canvas.remoteness = ramp(distanceTo(canvas.usable | hinted), 2, 2 * rimWidth);
+  canvas.remoteness = rampOf(distanceTo(canvas.usable | hinted), 2, 2 * rimWidth);
   return canvas;
 }
 

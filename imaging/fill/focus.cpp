@@ -4,7 +4,7 @@ namespace restage::fill {
 namespace {
 
 constexpr int mostVisits = 12'000;
-constexpr size_t mostProbes = 1500;
+constexpr size_t mostFocusProbes = 1500;
 constexpr float filledTrust = 0.3F;
 constexpr float clutterTrust = 0.3F;  // of clutter, when a plane is being filled
 constexpr double openShare = 0.65;    // of the radius: what has been filled within it is up for change
@@ -27,7 +27,7 @@ std::vector<Probe> drawn(const std::vector<Probe>& probes, cv::RNG& random) {
     const float edge = std::min(std::abs(probes[i].look[0] - probes[i].softLook[0]), 4.F);
     order.emplace_back(-std::log(random.uniform(1e-6F, 1.F)) / (probes[i].weight * (1 + edge)), i);
   }
-  const size_t count = std::min(order.size(), mostProbes);
+  const size_t count = std::min(order.size(), mostFocusProbes);
   std::ranges::nth_element(order, order.begin() + count);
   order.resize(count);
   std::ranges::sort(order);

@@ -6,12 +6,12 @@
 namespace restage::fill {
 namespace {
 
-constexpr double mostError = 0.2;    // of the plane, as a sine
-constexpr double usualError = 0.06;  // the same
-constexpr double slack = 0.6;        // in pixels, at the end of a line
+constexpr double mostError = 0.2;     // of the plane, as a sine
+constexpr double usualError = 0.06;   // the same
+constexpr double horizonSlack = 0.6;  // in pixels, at the end of a line
 constexpr size_t leastLines = 4;
 constexpr size_t pairedLines = 24;
-constexpr double leastSeen = 250;
+constexpr double leastHorizonSeen = 250;
 constexpr double mostAlike = 0.8;  // the cosine between the two directions
 
 /// The plane through the camera and a line.
@@ -22,7 +22,7 @@ struct Sheet {
 
   /// What turns the product of `normal` and `direction` into the line's miss, in units of its slack.
   double sharpness(const Vec3& direction) const {
-    return line.span / 2 / slack / std::max(middle.cross(direction).norm(), 0.1);
+    return line.span / 2 / horizonSlack / std::max(middle.cross(direction).norm(), 0.1);
   }
   bool holds(const Vec3& direction) const {
     return std::abs(normal.dot(direction)) * sharpness(direction) < 1;
@@ -32,7 +32,7 @@ struct Sheet {
 /// The direction, near the plane with `normal`, along which most of the lines run.
 std::optional<Vec3> commonDirection(const std::vector<Sheet>& sheets, const Vec3& normal) {
   std::optional<Vec3> best;
-  double most = leastSeen;
+  double most = leastHorizonSeen;
   for (size_t i = 0; i < std::min(pairedLines, sheets.size()); ++i) {
     for (size_t j = 0; j < i; ++j) {
       const Vec3 direction = sheets[i].normal.cross(sheets[j].normal).normalized();

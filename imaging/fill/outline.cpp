@@ -9,7 +9,7 @@ namespace restage::fill {
 namespace {
 
 constexpr int workingSide = 400;
-constexpr int leastRun = 7;           // of outline, to tell its direction
+constexpr int leastOutlineRun = 7;    // of outline, to tell its direction
 constexpr double straightness = 1.3;  // how far a straight edge strays from its chord
 constexpr double edgeReach = 1.5;     // of a straight edge, in its own lengths
 constexpr double handle = 0.4;        // of a curve, in its chords
@@ -17,17 +17,17 @@ constexpr double handle = 0.4;        // of a curve, in its chords
 using Contour = std::vector<cv::Point>;
 
 /// Where an outline disappears.
-struct End {
+struct LooseEnd {
   cv::Point2d at;
   cv::Point2d direction;  ///< Of unit length, into the hidden part.
   double straight = 0;    ///< For how long it has been.
 };
 
 /// `seen` is the outline, from the place at which it disappears backward.
-End endOf(const Contour& seen) {
+LooseEnd endOf(const Contour& seen) {
   // The last pixels are bent by whatever hides the rest.
   const cv::Point2d at = seen[2];
-  size_t length = leastRun;
+  size_t length = leastOutlineRun;
   for (; length + 1 < seen.size(); ++length) {
     const cv::Point2d chord = cv::Point2d(seen[length + 1]) - at;
     const auto strays = [&](const cv::Point& point) {
@@ -35,12 +35,12 @@ End endOf(const Contour& seen) {
     };
     if (std::any_of(seen.begin() + 2, seen.begin() + length, strays)) break;
   }
-  const cv::Point2d chord = at - cv::Point2d(seen[std::max<size_t>(leastRun, length * 3 / 4)]);
-  return {at, chord / std::max(cv::norm(chord), 1e-6), std::max(0.0, length - 3.0 * leastRun)};
+  const cv::Point2d chord = at - cv::Point2d(seen[std::max<size_t>(leastOutlineRun, length * 3 / 4)]);
+  return {at, chord / std::max(cv::norm(chord), 1e-6), std::max(0.0, length - 3.0 * leastOutlineRun)};
 }
 
 /// The outline from `a` to `b`.
-Contour closing(const End& a, const End& b) {
+Contour closing(const LooseEnd& a, const LooseEnd& b) {
   const cv::Point2d chord = b.at - a.at;
   double alongA = edgeReach * a.straight;
   double alongB = edgeReach * b.straight;
@@ -76,7 +76,7 @@ void complete(Contour contour, const cv::Mat1b& border, cv::Mat1b& whole) {
   std::vector<Contour> stretches;
   for (auto begin = std::ranges::find_if_not(contour, isHidden); begin != contour.end();) {
     const auto end = std::find_if(begin, contour.end(), isHidden);
-    if (end - begin > leastRun + 2) stretches.emplace_back(begin, end);
+    if (end - begin > leastOutlineRun + 2) stretches.emplace_back(begin, end);
     begin = std::find_if_not(end, contour.end(), isHidden);
   }
   Contour outline;

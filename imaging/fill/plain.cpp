@@ -8,7 +8,7 @@ namespace restage::fill {
 namespace {
 
 constexpr double grain = 1.3, broad = 4;  // as blurs
-constexpr double rimWidth = 18;
+constexpr double plainRimWidth = 18;
 /// The strongest marks, in tones, on a surface that is surely plain, and on one that surely is not.
 constexpr double faintMark = 0.04, clearMark = 0.055;
 
@@ -16,14 +16,14 @@ constexpr double faintMark = 0.04, clearMark = 0.055;
 
 Tones plainness(const Canvas& canvas, const Tones& filled) {
   Tones result(filled.size(), cv::Vec4f());
-  const cv::Rect area = grown(cv::boundingRect(canvas.hole), 2 * rimWidth) & frameOf(filled.size());
+  const cv::Rect area = grown(cv::boundingRect(canvas.hole), 2 * plainRimWidth) & frameOf(filled.size());
   const cv::Mat1b hole = canvas.hole(area);
   for (int label = 0; label < std::ssize(canvas.horizons); ++label) {
     const cv::Mat1b members = canvas.labels(area) == label;
     if (!cv::hasNonZero(members & hole)) continue;
     const cv::Mat1b known = members & canvas.usable(area) & (canvas.labelTrust(area) > 0.3);
-    const cv::Mat1b rim = known & spread(members & hole, rimWidth);
-    if (cv::countNonZero(rim) < rimWidth * rimWidth) continue;
+    const cv::Mat1b rim = known & spread(members & hole, plainRimWidth);
+    if (cv::countNonZero(rim) < plainRimWidth * plainRimWidth) continue;
 
     const Tones soft = blurredWithin(filled(area), known, grain);
     cv::Mat1f marks;

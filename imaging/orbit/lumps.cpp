@@ -15,9 +15,9 @@ constexpr float mostStep = 0.08F;  // in nearness, as a share, over that span
 constexpr int leastContact = 40;
 constexpr double leastSmooth = 0.3;  // of a contact, for its two sides to be one lump
 
-constexpr double widestCrack = 7;      // from its middle
-constexpr float leastLead = 0.12F;     // of a crack before the plane behind it
-constexpr double leastContrast = 0.2;  // between their colours, as a share of the brighter
+constexpr double widestCrack = 7;       // from its middle
+constexpr float leastLumpLead = 0.12F;  // of a crack before the plane behind it
+constexpr double leastContrast = 0.2;   // between their colours, as a share of the brighter
 
 struct Contact {
   int all = 0;
@@ -85,7 +85,8 @@ cv::Mat1b cracksOf(const std::vector<Region>& regions, const cv::Mat1b& owners, 
     if (!regions[i].plane) continue;
     const cv::Mat1b owned = owners == static_cast<int>(i);
     bare |= owned;
-    before |= owned & (depths.nearness > inverseDepthOf(*regions[i].plane, depths.camera) * (1 + leastLead));
+    before |=
+        owned & (depths.nearness > inverseDepthOf(*regions[i].plane, depths.camera) * (1 + leastLumpLead));
   }
   const cv::Mat1b narrow = bare & ~spread(spread(bare, -widestCrack), widestCrack + 2);
   const cv::Mat1b open = spread(bare, -2) & ~narrow;

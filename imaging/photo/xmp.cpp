@@ -54,7 +54,7 @@ struct Name {
   std::string prefix, local, uri;
 };
 
-std::string textOf(const pugi::xml_node& node) {
+std::string packetTextOf(const pugi::xml_node& node) {
   std::ostringstream text;
   node.print(text, "", pugi::format_raw);
   return text.str();
@@ -89,7 +89,7 @@ class Packet {
     dropLongestUntilItFits();
     description_.append_child("Iptc4xmpExt:DigitalSourceType").text() = sourceType_.c_str();
     const std::string text = "<?xpacket begin=\"\xEF\xBB\xBF\" id=\"W5M0MpCehiHzreSzNTczkc9d\"?>" +
-                             textOf(document_) + "<?xpacket end=\"r\"?>";
+                             packetTextOf(document_) + "<?xpacket end=\"r\"?>";
     return {text.begin(), text.end()};
   }
 
@@ -129,7 +129,7 @@ class Packet {
   void dropLongestUntilItFits() {
     std::multimap<size_t, pugi::xml_node> bySize;
     for (const pugi::xml_node& property : description_.children())
-      bySize.emplace(textOf(property).size(), property);
+      bySize.emplace(packetTextOf(property).size(), property);
     size_t total = 0;
     for (const auto& [size, property] : bySize) {
       total += size;

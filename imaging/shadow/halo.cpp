@@ -27,8 +27,8 @@ Slopes slopesOf(const cv::Mat& values) {
 }
 
 /// `profile` times a strength that changes slowly round the object, fitted to `logColour`.
-cv::Mat3f fitted(const cv::Mat3f& logColour, const cv::Mat1f& profile, const cv::Mat1b& usable,
-                 double smoothing) {
+cv::Mat3f fittedField(const cv::Mat3f& logColour, const cv::Mat1f& profile, const cv::Mat1b& usable,
+                      double smoothing) {
   constexpr double window = 0.3 * workingSize;
   const Slopes seen = slopesOf(blurredWithin(logColour, usable, smoothing));
   const Slopes model = slopesOf(blurredWithin(profile, usable, smoothing));
@@ -74,8 +74,7 @@ cv::Mat3f haloOf(const LinearImage& image, const cv::Mat1b& object, const cv::Ma
   const cv::Rect area = grown(cv::boundingRect(object), cvCeil(0.6 * size)) & frameOf(image.size());
   cv::Mat3f halo = cv::Mat3f::zeros(image.size());
   if (size < 8) return halo;
-  const cv::Size small =
-      restage::fitted(area.size(), cvCeil(std::max(area.width, area.height) * workingSize / size));
+  const cv::Size small = fitted(area.size(), cvCeil(std::max(area.width, area.height) * workingSize / size));
   cv::Mat3f colour;
   cv::cvtColor(resized(image(area), small), colour, cv::COLOR_RGBA2RGB);
   const cv::Mat1b known = resized(usable(area), small) == 255;
@@ -89,11 +88,11 @@ cv::Mat3f haloOf(const LinearImage& image, const cv::Mat1b& object, const cv::Ma
   for (const double width : {0.2, 0.07}) {
     const cv::Mat1f profile = cv::min(cv::max(2.1 * blurred(cover, width * scale) - 0.04, 0), 1);
     const double smoothing = std::max(0.8, width * scale / 8);
-    sum += fitted(logColour - sum, profile, known, smoothing);
+    sum += fittedField(logColour - sum, profile, known, smoothing);
     // Joints and grain are mostly grey, so the object's hue shows through them where its brightness does not.
     cv::Mat3f tint;
     cv::transform(logColour - sum, tint, hue * hue.t());
-    cv::Mat3f lent = fitted(tint, profile, known, smoothing);
+    cv::Mat3f lent = fittedField(tint, profile, known, smoothing);
     for (cv::Vec3f& here : lent) here *= here.dot(hue) > 0 ? 0.7 : 0;
     sum += lent;
   }

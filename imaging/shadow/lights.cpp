@@ -12,8 +12,8 @@
 namespace restage {
 namespace {
 
-constexpr float degree = std::numbers::pi_v<float> / 180;
-constexpr float lowestLight = 11 * degree;
+constexpr float oneDegree = std::numbers::pi_v<float> / 180;
+constexpr float lowestLight = 11 * oneDegree;
 constexpr int mostLights = 4;          // besides the ambient one
 constexpr float leastClarity = 0.22F;  // for there to be any but that
 constexpr float usualAmbient = 0.45F;
@@ -149,7 +149,7 @@ Candidates listCandidates(const Proxy& proxy, const std::vector<Proxy>& rivals, 
   for (const auto& [spread, count] :
        {std::pair{1.5F, skyCount}, {4.0F, 500}, {8.0F, 200}, {15.0F, 70}, {28.0F, 24}}) {
     for (const Vec3f& toward : skyDirections(up, count))
-      candidates.lights.push_back({toward, spread * degree});
+      candidates.lights.push_back({toward, spread * oneDegree});
   }
   candidates.shades.setZero(shaded.rows(), static_cast<Eigen::Index>(candidates.lights.size()));
   cv::parallel_for_({0, static_cast<int>(candidates.lights.size())}, [&](const cv::Range& range) {
@@ -241,7 +241,7 @@ int bestAddition(const Candidates& candidates, const Fit& fit) {
 }  // namespace
 
 std::vector<Vec3f> directionsOf(const Light& light, const Vec3f& up, int most) {
-  const int count = std::min(most, std::max(16, static_cast<int>(light.spread / degree * 10)));
+  const int count = std::min(most, std::max(16, static_cast<int>(light.spread / oneDegree * 10)));
   std::vector<Vec3f> directions;
   for (int i = 0; i < count; ++i) {
     const float part = middleOf(i, count);

@@ -6,7 +6,7 @@ namespace restage::inference {
 namespace {
 
 /// Appends the layers of the encoder or the decoder, and follows their width.
-struct Builder {
+struct CausalBuilder {
   std::vector<Layer>& layers;
   int64_t width = 0;
 
@@ -65,7 +65,7 @@ struct Builder {
   }
 };
 
-void addEncoder(Builder build, const Weights& weights, const Config& config) {
+void addCausalEncoder(CausalBuilder build, const Weights& weights, const Config& config) {
   const Weights own = weights / "encoder", blocks = own / "down_blocks";
   const std::vector<int64_t> factors = config.integers("dim_mult");
   build.conv(own / "conv_in", config.size("base_dim"));
@@ -84,7 +84,7 @@ void addEncoder(Builder build, const Weights& weights, const Config& config) {
   build.conv(weights / "quant_conv", build.width, 1);
 }
 
-void addDecoder(Builder build, const Weights& weights, const Config& config) {
+void addCausalDecoder(CausalBuilder build, const Weights& weights, const Config& config) {
   const Weights own = weights / "decoder";
   const std::vector<int64_t> factors = config.integers("dim_mult");
   build.conv(weights / "post_quant_conv", build.width, 1);
@@ -107,8 +107,8 @@ void addDecoder(Builder build, const Weights& weights, const Config& config) {
 Autoencoder loadCausalAutoencoder(const Config& config, const Weights& weights) {
   Autoencoder vae{.halvings = std::ssize(config.integers("dim_mult")) - 1};
   if (vae.halvings < 0) config.refuse("its dim_mult is empty");
-  addEncoder({vae.encoder, 3}, weights, config);
-  addDecoder({vae.decoder, config.size("z_dim")}, weights, config);
+  addCausalEncoder({vae.encoder, 3}, weights, config);
+  addCausalDecoder({vae.decoder, config.size("z_dim")}, weights, config);
   const auto perChannel = [&](const std::string& key) {
     const std::vector<double> values = config.numbers(key);
     if (std::ssize(values) != config.size("z_dim")) config.refuse("its " + key + " must have z_dim values");

@@ -7,9 +7,9 @@
 namespace restage::inference {
 namespace {
 
-constexpr int64_t textTokens = 512;
+constexpr int64_t t5Tokens = 512;
 
-Transformer loadTransformer(const TransformerFiles& files) {
+Transformer fluxTransformer(const TransformerFiles& files) {
   const Config& config = files.config;
   const int64_t width = files.width;
   std::vector<Linear> modulations;
@@ -62,7 +62,7 @@ class Flux : public Backbone {
  public:
   Flux(const Checkpoint& checkpoint, const TransformerFiles& files, const Component& vae,
        const TokenizerLoader& tokenizers)
-      : Backbone(checkpoint, loadKlAutoencoder(vae.config, vae.weights), loadTransformer(files),
+      : Backbone(checkpoint, loadKlAutoencoder(vae.config, vae.weights), fluxTransformer(files),
                  {.widths = axesOf(files.config), .textStep = {0, 0, 0}}),
         clipTokenizer_(tokenizers(checkpoint.folder / "tokenizer", Tokenizer::Kind::clip)),
         t5Tokenizer_(tokenizers(checkpoint.folder / "tokenizer_2", Tokenizer::Kind::t5)),
@@ -78,7 +78,7 @@ class Flux : public Backbone {
                  clipTokenizer_->special("<|endoftext|>"), clipTokenizer_->padding(), clip_.length());
       const std::vector<int64_t> t5Ids =
           padded(t5Tokenizer_->encode({.words = prompt}), t5Tokenizer_->special("</s>"),
-                 t5Tokenizer_->padding(), textTokens);
+                 t5Tokenizer_->padding(), t5Tokens);
       texts.push_back({t5_(t5Ids, pulse), clip_.pooled(clipIds)});
     }
     return texts;

@@ -49,7 +49,7 @@ std::vector<Block> loadBlocks(const TransformerFiles& files) {
   return blocks;
 }
 
-Transformer loadTransformer(TransformerFiles files) {
+Transformer flux2Transformer(TransformerFiles files) {
   files.biased = Bias::without;
   const Config& config = files.config;
   const int64_t width = files.width, channels = config.size("in_channels");
@@ -81,7 +81,7 @@ class Flux2 : public Backbone {
  public:
   Flux2(const Checkpoint& checkpoint, const TransformerFiles& files, const Component& vae,
         const TokenizerLoader& tokenizers)
-      : Backbone(checkpoint, loadKlAutoencoder(vae.config, vae.weights), loadTransformer(files),
+      : Backbone(checkpoint, loadKlAutoencoder(vae.config, vae.weights), flux2Transformer(files),
                  {.widths = files.config.integers("axes_dims_rope"),
                   .theta = files.config.number("rope_theta"),
                   .streamStep = 10,

@@ -23,7 +23,7 @@ TransformerFiles::TransformerFiles(const Checkpoint& checkpoint)
       headWidth(config.size("attention_head_dim")),
       width(headWidth * config.size("num_attention_heads")),
       gelu(checkpoint.sigmoidGelu ? Activation::sigmoidGelu : Activation::tanhGelu) {
-  if (checkpoint.lora) weights = weights.adapted(*checkpoint.lora);
+  weights = weights.adapted(checkpoint.lora ? std::make_shared<Lora>(*checkpoint.lora) : checkpoint.learning);
 }
 
 Linear TransformerFiles::linear(const std::string& name, int64_t in, int64_t out) const {

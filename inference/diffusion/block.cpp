@@ -2,6 +2,7 @@
 
 #include <ATen/ops/cat.h>
 #include <ATen/ops/layer_norm.h>
+#include <c10/core/GradMode.h>
 
 #include "inference/kernels/rows.h"
 #include "inference/layers/attention.h"
@@ -29,7 +30,9 @@ struct Range {
 void modulateInto(const at::Tensor& result, const at::Tensor& x, const at::Tensor& shift,
                   const at::Tensor& scale) {
   if (kernels::fits(x)) return kernels::normalise(x, scale + 1, shift, normEpsilon, result);
-  result.copy_(at::layer_norm(x, shift.sizes(), scale + 1, shift, normEpsilon));
+  // The block goes on to change `x`, of which the gradient needs the present values.
+  result.copy_(at::layer_norm(c10::GradMode::is_enabled() ? x.clone() : x, shift.sizes(), scale + 1, shift,
+                              normEpsilon));
 }
 
 void turnInto(const at::Tensor& result, const at::Tensor& x, const RmsNorm& norm, const at::Tensor& rope) {

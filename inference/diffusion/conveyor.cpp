@@ -1,5 +1,6 @@
 #include "inference/diffusion/conveyor.h"
 
+#include <c10/core/GradMode.h>
 #include <c10/core/StreamGuard.h>
 #include <c10/core/impl/VirtualGuardImpl.h>
 
@@ -23,7 +24,7 @@ Block loaded(Block block) {
 
 /// Copies on a stream of its own, for use on `computing`.
 Block uploaded(const Block& stored, c10::Stream computing) {
-  const c10::InferenceMode inferring;
+  const c10::AutoGradMode gradients(false);
   // Always the same one, since each stream has a pool of memory to itself.
   static const c10::Stream copying =
       c10::impl::VirtualGuardImpl(computing.device_type()).getStreamFromGlobalPool(computing.device());
@@ -57,6 +58,10 @@ void Conveyor::forEach(const std::function<void(const Block&, size_t)>& visit) {
     if (index + 1 < size() && !kept_[index + 1]) next = fetch(stored_[index + 1]);
     visit(block, index);
   }
+}
+
+Block Conveyor::at(size_t index) const {
+  return kept_[index] ? *kept_[index] : loaded(stored_[index]);
 }
 
 bool Conveyor::shed() {

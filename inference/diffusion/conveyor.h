@@ -12,6 +12,8 @@ class Conveyor {
 
   size_t size() const { return stored_.size(); }
   void forEach(const std::function<void(const Block&, size_t index)>& visit);
+  /// One block out of turn.
+  Block at(size_t index) const;
 
   /// Gives up half of the blocks that it keeps, for good. False if it keeps none.
   bool shed();

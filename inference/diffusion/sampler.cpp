@@ -21,6 +21,18 @@ at::Tensor noiseLike(const at::Tensor& map, bool drawnPacked, uint64_t seed) {
 
 }  // namespace
 
+bool isWarped(const RopeEdit& rope, int step, float sigma) {
+  return rope.warpSteps ? step < *rope.warpSteps : sigma > lowestWarpedSigma;
+}
+
+at::Tensor followFlow(at::Tensor noise, const std::vector<float>& sigmas,
+                      const std::function<at::Tensor(const at::Tensor&, int)>& velocityAt) {
+  for (int step = 0; step < std::ssize(sigmas); ++step)
+    noise = noise +
+            velocityAt(noise, step) * ((step + 1 < std::ssize(sigmas) ? sigmas[step + 1] : 0) - sigmas[step]);
+  return noise;
+}
+
 at::Tensor sample(Backbone& backbone, const Request& request, std::span<const Text> texts,
                   std::span<const at::Tensor> references, const Pulse& pulse,
                   const std::function<void(const Step&)>& observe) {
@@ -31,13 +43,12 @@ at::Tensor sample(Backbone& backbone, const Request& request, std::span<const Te
       backbone.transformer.modulations(sigmas, request.guidance, texts.front(), [&](double) { pulse(0); });
   std::vector<at::Tensor> streams{noiseLike(first, backbone.drawsNoisePacked, request.seed)};
   streams.insert(streams.end(), references.begin(), references.end());
-  at::Tensor& target = streams.front();
 
   std::vector<Prompted> prompts(texts.size());
   std::optional<bool> tablesWarped;
-  for (int step = 0; step < request.steps; ++step) {
-    const bool warped =
-        request.rope.warpSteps ? step < *request.rope.warpSteps : sigmas[step] > lowestWarpedSigma;
+  return followFlow(streams.front(), sigmas, [&](const at::Tensor& target, int step) {
+    streams.front() = target;
+    const bool warped = isWarped(request.rope, step, sigmas[step]);
     for (size_t i = 0; i < texts.size() && tablesWarped != warped; ++i) {
       const at::Tensor& text = texts[i].tokens;
       prompts[i] = {text,
@@ -50,14 +61,13 @@ at::Tensor sample(Backbone& backbone, const Request& request, std::span<const Te
     const std::vector<at::Tensor> velocities =
         backbone.transformer(latents, grid.tokens(), prompts, modulations, step,
                              partOf(pulse, 1.0 * step / request.steps, (step + 1.0) / request.steps));
-    const at::Tensor guided =
+    at::Tensor guided =
         (texts.size() > 1 ? velocities[1].lerp(velocities[0], request.guidance) : velocities[0])
             .view(first.sizes());
     observe(
         {step, at::tensor(sigmas), latents, prompts[0].rope, velocities[0], target - guided * sigmas[step]});
-    target = target + guided * ((step + 1 < request.steps ? sigmas[step + 1] : 0) - sigmas[step]);
-  }
-  return target;
+    return guided;
+  });
 }
 
 }  // namespace restage::inference

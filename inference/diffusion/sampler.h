@@ -14,7 +14,14 @@ struct Step {
   at::Tensor goal;      ///< The clean latents that the guided velocity points to, as a map.
 };
 
-/// Euler's method along the flow from noise. `texts` holds the prompt and, for true guidance, the empty one.
+/// Whether `rope` is warped at that step and noise level.
+bool isWarped(const RopeEdit& rope, int step, float sigma);
+
+/// Euler's method along the flow, from `noise` at the first of `sigmas` down to none.
+at::Tensor followFlow(at::Tensor noise, const std::vector<float>& sigmas,
+                      const std::function<at::Tensor(const at::Tensor& x, int step)>& velocityAt);
+
+/// That for a backbone. `texts` holds the prompt and, for true guidance, the empty one.
 /// `references` and the result are maps of latents.
 at::Tensor sample(Backbone& backbone, const Request& request, std::span<const Text> texts,
                   std::span<const at::Tensor> references, const Pulse& pulse,

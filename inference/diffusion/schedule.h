@@ -8,6 +8,8 @@ namespace restage::inference {
 class Schedule {
  public:
   explicit Schedule(const std::filesystem::path& pipeline);
+  /// Levels with a fixed shift.
+  explicit Schedule(double shift) : fixedShift_(shift) {}
 
   /// How far the config shifts the levels towards noise for a target of that many tokens.
   double mu(int64_t tokens) const;
@@ -17,9 +19,9 @@ class Schedule {
  private:
   explicit Schedule(const Config& config);
 
-  double baseTokens_, mostTokens_, baseMu_, mostMu_;
+  double baseTokens_ = 0, mostTokens_ = 1, baseMu_ = 0, mostMu_ = 0;
   double fixedShift_;  ///< Zero where it follows mu.
-  double last_;        ///< Zero where the last level is left as it falls.
+  double last_ = 0;    ///< Zero where the last level is left as it falls.
 };
 
 }  // namespace restage::inference

@@ -1,5 +1,6 @@
 #include "inference/diffusion/transformer.h"
 
+#include <ATen/ops/cat.h>
 #include <ATen/ops/tensor.h>
 
 #include "inference/layers/rope.h"
@@ -34,33 +35,36 @@ Modulations Transformer::modulations(const std::vector<float>& sigmas, double gu
   return all;
 }
 
+Sequence Transformer::enter(const at::Tensor& latents, int64_t targetTokens, const Prompted& prompt,
+                            const Modulations& modulations, int step) const {
+  const at::Tensor text = textIn(textNorm ? (*textNorm)(prompt.text) : prompt.text);
+  return {
+      at::cat({text, pictureIn(latents)}).to(at::kFloat),     prompt.rope, text.size(0), targetTokens, step,
+      cleanReferences ? modulations.back().size(0) - 1 : step};
+}
+
+at::Tensor Transformer::leave(const Sequence& sequence, const Modulations& modulations) const {
+  const std::vector<at::Tensor> scaleAndShift = modulations.back()[sequence.time].chunk(2);
+  const at::Tensor target = sequence.x.narrow(0, sequence.textTokens, sequence.targetTokens);
+  return pictureOut(modulated(target, scaleAndShift[1], scaleAndShift[0], pictureOut.type)).to(at::kFloat);
+}
+
 std::vector<at::Tensor> Transformer::operator()(const at::Tensor& latents, int64_t targetTokens,
                                                 std::span<const Prompted> prompts,
                                                 const Modulations& modulations, int step,
                                                 const Pulse& pulse) {
-  const at::Tensor pictures = pictureIn(latents);
-  const int64_t referenceTime = cleanReferences ? modulations.back().size(0) - 1 : step;
   std::vector<Sequence> sequences;
-  for (const Prompted& prompt : prompts) {
-    const int64_t text = prompt.text.size(0);
-    const at::Tensor x = latents.new_empty({text + pictures.size(0), pictures.size(1)});
-    x.slice(0, 0, text).copy_(textIn(textNorm ? (*textNorm)(prompt.text) : prompt.text));
-    x.slice(0, text).copy_(pictures);
-    sequences.push_back({x, prompt.rope, text, targetTokens, step, referenceTime});
-  }
+  for (const Prompted& prompt : prompts)
+    sequences.push_back(enter(latents, targetTokens, prompt, modulations, step));
   blocks.forEach([&](const Block& block, size_t index) {
     for (const Sequence& sequence : sequences) {
       pulse(static_cast<double>(index) / static_cast<double>(blocks.size()));
       block.apply(sequence, modulations, index + 1 == blocks.size());
     }
   });
-  const std::vector<at::Tensor> scaleAndShift = modulations.back()[step].chunk(2);
-  std::vector<at::Tensor> velocities;
-  for (const Sequence& sequence : sequences) {
-    const at::Tensor target = sequence.x.narrow(0, sequence.textTokens, targetTokens);
-    velocities.push_back(
-        pictureOut(modulated(target, scaleAndShift[1], scaleAndShift[0], pictureOut.type)).to(at::kFloat));
-  }
+  std::vector<at::Tensor> velocities(sequences.size());
+  std::ranges::transform(sequences, velocities.begin(),
+                         [&](const Sequence& one) { return leave(one, modulations); });
   return velocities;
 }
 

@@ -29,6 +29,11 @@ struct Transformer {
                                      std::span<const Prompted> prompts, const Modulations& modulations,
                                      int step, const Pulse& pulse);
 
+  /// What a pass does before its blocks, and after them.
+  Sequence enter(const at::Tensor& latents, int64_t targetTokens, const Prompted& prompt,
+                 const Modulations& modulations, int step) const;
+  at::Tensor leave(const Sequence& sequence, const Modulations& modulations) const;
+
   bool embedsGuidance() const { return guidanceIn.has_value(); }
   bool shedBlocks() { return blocks.shed(); }
 

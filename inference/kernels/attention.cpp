@@ -60,7 +60,7 @@ RESTAGE_WIDE void weigh(const float* scores, int64_t count, float scale, Tally& 
   tally.total += sumOf(total);
 }
 
-RESTAGE_WIDE void scaleRow(const float* gathered, int64_t width, float scale, Row result) {
+RESTAGE_WIDE void rescaleRow(const float* gathered, int64_t width, float scale, Row result) {
   for (int64_t i = 0; i < width; i += lanes) result.set(i, load(gathered + i) * scale);
 }
 
@@ -109,7 +109,7 @@ class Attender {
     for (int64_t key = 0; key < padded_; key += keysAtOnce)
       gather(rows, key, std::min(keysAtOnce, padded_ - key));
     for (int64_t row = 0; row < rows; ++row)
-      scaleRow(&gathered_[row * width_], width_, 1 / tallies_[row].total, {results[first + row], true});
+      rescaleRow(&gathered_[row * width_], width_, 1 / tallies_[row].total, {results[first + row], true});
   }
 
  private:

@@ -1,5 +1,7 @@
 #include "inference/kernels/rows.h"
 
+#include <c10/core/GradMode.h>
+
 #include <numbers>
 
 #include "inference/kernels/lanes.h"
@@ -50,7 +52,7 @@ RESTAGE_WIDE void normaliseAndTurnRow(Row x, int64_t width, int64_t headWidth, R
 }  // namespace
 
 bool fits(const at::Tensor& x) {
-  return x.is_cpu() && x.is_contiguous() && x.size(-1) % lanes == 0;
+  return !c10::GradMode::is_enabled() && x.is_cpu() && x.is_contiguous() && x.size(-1) % lanes == 0;
 }
 
 void activate(const at::Tensor& x, Swish swish, const at::Tensor& factor) {

@@ -6,7 +6,8 @@
 /// tables are in fp32.
 namespace restage::inference::kernels {
 
-/// Whether these functions take `x`: it is on the CPU, contiguous, and a whole number of vectors wide.
+/// Whether these functions take `x`: it is on the CPU, contiguous, and a whole number of vectors wide. They
+/// record no gradients, so they take nothing while those are on.
 bool fits(const at::Tensor& x);
 
 /// x * sigmoid(x * (linear + cubic * x * x))

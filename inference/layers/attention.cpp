@@ -1,6 +1,7 @@
 #include "inference/layers/attention.h"
 
 #include <ATen/ops/scaled_dot_product_attention.h>
+#include <c10/core/GradMode.h>
 
 #include "inference/device.h"
 #include "inference/kernels/attention.h"
@@ -38,8 +39,10 @@ at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::T
     return join(at::scaled_dot_product_attention(split(queries).to(type), split(keys).to(type),
                                                  split(values).to(type), bias.to(type)));
   }
-  if (kernels::canAttend(queries, keys, heads)) return kernels::attend(queries, keys, values, heads);
-  if (!queries.is_cpu() || queries.scalar_type() != at::kBFloat16 || !usesBf16()) {
+  const bool learns = c10::GradMode::is_enabled();
+  if (!learns && kernels::canAttend(queries, keys, heads))
+    return kernels::attend(queries, keys, values, heads);
+  if (learns || !queries.is_cpu() || queries.scalar_type() != at::kBFloat16 || !usesBf16()) {
     const auto factor = [&](const at::Tensor& x) { return forProduct(split(x)); };
     return join(at::scaled_dot_product_attention(factor(queries), factor(keys), factor(values)))
         .to(queries.scalar_type());

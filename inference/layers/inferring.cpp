@@ -23,10 +23,10 @@ constexpr int spinTime = 2;
 
 }  // namespace
 
-Inferring::Inferring()
+AllThreads::AllThreads()
     : wasDynamic_(exchange("omp", "dynamic", 0)), spinTime_(exchange("kmp", "blocktime", spinTime)) {}
 
-Inferring::~Inferring() {
+AllThreads::~AllThreads() {
   exchange("omp", "dynamic", wasDynamic_);
   exchange("kmp", "blocktime", spinTime_);
 }

@@ -4,18 +4,23 @@
 
 namespace restage::inference {
 
-/// Held by the calling thread while it runs a network. It turns off gradients, and OpenMP's freedom to use
-/// fewer threads on a busy machine. OpenCV grants that freedom as it loads, and oneDNN, which divides its
-/// work beforehand, then leaves the missing threads' shares of a result unwritten.
-class Inferring {
+/// Held by the calling thread while it computes. It takes away OpenMP's freedom to use fewer threads on a
+/// busy machine. OpenCV grants that freedom as it loads, and oneDNN, which divides its work beforehand, then
+/// leaves the missing threads' shares of a result unwritten.
+class AllThreads {
  public:
-  Inferring();
-  ~Inferring();
+  AllThreads();
+  ~AllThreads();
 
  private:
-  c10::InferenceMode mode_;
   int wasDynamic_ = 0;
   int spinTime_ = 0;
+};
+
+/// The same for running a network, without gradients.
+class Inferring {
+  AllThreads threads_;
+  c10::InferenceMode mode_;
 };
 
 }  // namespace restage::inference

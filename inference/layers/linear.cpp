@@ -84,7 +84,7 @@ Linear Linear::loaded() const {
     same.quantised_ = quantisedMatrix();
   } else {
     same.weight = matrix();
-    same.update_.reset();
+    if (merges()) same.update_.reset();
     if (!same.weight.is_same(weight)) letGo(weight);
   }
   return same;
@@ -92,7 +92,7 @@ Linear Linear::loaded() const {
 
 at::Tensor Linear::matrix() const {
   const auto placed = [&](const at::Tensor& stored) { return stored.to(device_).to(type); };
-  if (!update_) return placed(weight);
+  if (!merges()) return placed(weight);
   return placed(weight).addmm(placed(update_->up), placed(update_->down), 1, update_->scale);
 }
 
@@ -101,7 +101,9 @@ at::Tensor Linear::exactly(const at::Tensor& x) const {
       at::linear(forProduct(x), forProduct(matrix()), forProduct(bias.defined() ? bias.to(type) : bias))
           .to(type);
   if (streams_) letGo(weight);
-  return result;
+  if (!update_ || merges()) return result;
+  return result +
+         at::linear(at::linear(x.to(at::kFloat), update_->down), update_->up).mul(update_->scale).to(type);
 }
 
 kernels::Int8 Linear::quantisedMatrix() const {

@@ -60,6 +60,8 @@ class Linear {
  private:
   enum class Verdict { untried, passed, failed };
 
+  /// A LoRA that is being trained stays apart from the matrix.
+  bool merges() const { return update_ && !update_->down.requires_grad(); }
   at::Tensor matrix() const;
   at::Tensor exactly(const at::Tensor& x) const;
   kernels::Int8 quantisedMatrix() const;

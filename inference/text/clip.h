@@ -4,6 +4,9 @@
 
 namespace restage::inference {
 
+/// Those of either of CLIP's towers.
+std::vector<EncoderLayer> clipLayers(const Config& config, const Weights& weights);
+
 /// The text half of CLIP.
 class Clip {
  public:

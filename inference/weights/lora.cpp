@@ -80,6 +80,7 @@ void Lora::add(const std::string& key, const at::Tensor& tensor) {
 }
 
 std::optional<LowRank> Lora::take(const std::string& layer, int64_t in, int64_t out) {
+  if (maker_) return maker_(layer, in, out);
   const auto entry = left_.extract(flattened(layer));
   if (!entry) return std::nullopt;
   const LowRank& update = entry.mapped().update;

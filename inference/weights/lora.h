@@ -20,7 +20,11 @@ struct LowRank {
 /// layers. Each update is taken once. Everything throws CheckpointError.
 class Lora {
  public:
+  using Maker = std::function<std::optional<LowRank>(const std::string& layer, int64_t in, int64_t out)>;
+
   explicit Lora(const std::filesystem::path& path);
+  /// One that is being trained, whose updates `maker` gives.
+  explicit Lora(Maker maker) : maker_(std::move(maker)) {}
 
   /// The update of the layer of that name, if it has one.
   std::optional<LowRank> take(const std::string& layer, int64_t in, int64_t out);
@@ -38,6 +42,7 @@ class Lora {
   [[noreturn]] void refuse(const std::string& cause) const;
 
   std::filesystem::path path_;
+  Maker maker_;
   std::map<std::string, Entry> left_;
 };
 

@@ -1,5 +1,7 @@
 #include "inference/weights/safetensors.h"
 
+#include <ATen/ops/from_blob.h>
+
 #include <bit>
 #include <cstring>
 #include <nlohmann/json.hpp>
@@ -50,10 +52,9 @@ at::Tensor viewOf(const at::Tensor& data, const nlohmann::json& entry) {
   return bytes.view(type).view(shape);
 }
 
-Safetensors mapTensors(const std::filesystem::path& path) {
-  const auto size = static_cast<int64_t>(std::filesystem::file_size(path));
+Safetensors tensorsIn(const at::Tensor& file) {
+  const int64_t size = file.numel();
   if (size < lengthBytes) throw std::invalid_argument("it is cut short");
-  const at::Tensor file = mapFile(path, size);
   const uint8_t* start = file.const_data_ptr<uint8_t>();
   uint64_t length = 0;
   std::memcpy(&length, start, lengthBytes);
@@ -73,14 +74,12 @@ Safetensors mapTensors(const std::filesystem::path& path) {
   return contents;
 }
 
-}  // namespace
-
-Safetensors mapSafetensors(const std::filesystem::path& path) {
+Safetensors readOrRefuse(const std::string& name, const std::function<at::Tensor()>& open) {
   const auto failure = [&](const std::string& cause) {
-    return CheckpointError("Cannot read " + path.string() + ": " + cause);
+    return CheckpointError("Cannot read " + name + ": " + cause);
   };
   try {
-    return mapTensors(path);
+    return tensorsIn(open());
   } catch (const std::filesystem::filesystem_error& error) {
     throw failure(error.code().message());
   } catch (const std::invalid_argument& error) {
@@ -90,6 +89,22 @@ Safetensors mapSafetensors(const std::filesystem::path& path) {
   } catch (const c10::Error& error) {
     throw failure(error.msg());
   }
+}
+
+}  // namespace
+
+Safetensors mapSafetensors(const std::filesystem::path& path) {
+  return readOrRefuse(path.string(), [&] {
+    const auto size = static_cast<int64_t>(std::filesystem::file_size(path));
+    if (size == 0) throw std::invalid_argument("it is cut short");
+    return mapFile(path, size);
+  });
+}
+
+Safetensors viewSafetensors(std::span<const uint8_t> bytes, const std::string& name) {
+  return readOrRefuse(name, [&] {
+    return at::from_blob(const_cast<uint8_t*>(bytes.data()), {std::ssize(bytes)}, at::kByte);
+  });
 }
 
 std::vector<uint8_t> encodeSafetensors(const Safetensors& contents) {
@@ -111,7 +126,7 @@ std::vector<uint8_t> encodeSafetensors(const Safetensors& contents) {
   append(&length, lengthBytes);
   append(text.data(), length);
   for (const auto& [name, tensor] : contents.tensors) {
-    const at::Tensor values = tensor.to(at::kCPU, at::kFloat).contiguous();
+    const at::Tensor values = tensor.detach().to(at::kCPU, at::kFloat).contiguous();
     append(values.const_data_ptr(), values.nbytes());
   }
   return bytes;

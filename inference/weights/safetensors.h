@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string>
 
 namespace restage::inference {
@@ -16,6 +17,8 @@ struct Safetensors {
 /// The tensors are views of the file's mapped bytes, which they keep mapped, and cannot be written to.
 /// Throws CheckpointError unless every tensor lies within the file.
 Safetensors mapSafetensors(const std::filesystem::path& path);
+/// The same for bytes that outlive the tensors. `name` is for messages.
+Safetensors viewSafetensors(std::span<const uint8_t> bytes, const std::string& name);
 
 /// The file for `contents`, in fp32.
 std::vector<uint8_t> encodeSafetensors(const Safetensors& contents);

@@ -54,6 +54,10 @@ Weights::Weights(fs::path path, std::map<std::string, at::Tensor> tensors, Preci
     throw Failure("int8 is for the CPU; on a GPU, the precisions are bf16 and fp32");
 }
 
+Weights::Weights(Maker maker) : Weights({}, {}, Precision::fp32) {
+  maker_ = std::move(maker);
+}
+
 Weights Weights::operator/(const std::string& name) const {
   Weights inner = *this;
   inner.prefix_ += name + ".";
@@ -78,9 +82,9 @@ Weights Weights::streamed() const {
   return same;
 }
 
-Weights Weights::adapted(const fs::path& path) const {
+Weights Weights::adapted(std::shared_ptr<Lora> lora) const {
   Weights same = *this;
-  same.lora_ = std::make_shared<Lora>(path);
+  same.lora_ = std::move(lora);
   return same;
 }
 
@@ -91,6 +95,7 @@ bool Weights::holds(const std::string& name) const {
 }
 
 at::Tensor Weights::takeInPlace(const std::string& name, at::IntArrayRef shape) const {
+  if (maker_) return maker_(prefix_ + name, shape);
   const auto entry = left_->extract(prefix_ + name);
   if (!entry) throw CheckpointError(path_.string() + " lacks " + prefix_ + name);
   const at::Tensor& tensor = entry.mapped();

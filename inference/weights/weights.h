@@ -21,6 +21,9 @@ class Weights {
   Weights(const std::filesystem::path& folder, Precision precision);
   /// Tensors that were read from the file at `path`.
   Weights(std::filesystem::path path, std::map<std::string, at::Tensor> tensors, Precision precision);
+  /// Tensors that are being trained in fp32, which `maker` gives.
+  using Maker = std::function<at::Tensor(const std::string& name, at::IntArrayRef shape)>;
+  explicit Weights(Maker maker);
 
   Weights operator/(const std::string& name) const;
   Weights operator/(int64_t index) const { return *this / std::to_string(index); }
@@ -31,8 +34,7 @@ class Weights {
   Weights unquantised() const;
   /// The same, for a network too large to hold: its matrices stay in the file until they are used.
   Weights streamed() const;
-  /// The same, with the LoRA in the file at `path`.
-  Weights adapted(const std::filesystem::path& path) const;
+  Weights adapted(std::shared_ptr<Lora> lora) const;
 
   /// Whether a tensor is left whose name is `name` or goes on from it.
   bool holds(const std::string& name) const;
@@ -56,6 +58,7 @@ class Weights {
 
   std::filesystem::path path_;
   std::shared_ptr<std::map<std::string, at::Tensor>> left_;
+  Maker maker_;
   std::shared_ptr<Lora> lora_;
   std::string prefix_;
   at::Device device_;

@@ -18,7 +18,10 @@ const Engine& engineNamed(const std::string& name) {
 }
 
 const Engine& engineFor(const std::filesystem::path& weights) {
-  if (std::error_code unreadable; !std::filesystem::is_directory(weights, unreadable))
+  std::error_code unreadable;
+  if (weights.extension() == ".safetensors" && std::filesystem::is_regular_file(weights, unreadable))
+    return engineNamed("builtin");
+  if (!std::filesystem::is_directory(weights, unreadable))
     throw Error("The weights " + inQuotes(weights) + " are not a folder");
   return *std::ranges::find(engines(), inferring([&] { return inference::familyOf(weights); }),
                             &Engine::family);
@@ -27,8 +30,9 @@ const Engine& engineFor(const std::filesystem::path& weights) {
 const Engine* bestFor(Demand demand, const ModelStore& store, const std::function<Machine()>& machine) {
   for (const Engine& engine : engines()) {
     if (!std::ranges::contains(engine.suits, demand) || !engine.isInstalled(store) ||
-        !store.accepted(engine.model()))
+        !engine.isAccepted(store))
       continue;
+    if (engine.builtIn()) return &engine;
     if (const Machine here = machine();
         (here.gpu || !engine.wantsGpu) && here.memory >= engine.model().memory)
       return &engine;
@@ -45,6 +49,7 @@ const Engine* named(const EngineSettings& settings, const ModelStore& store) {
                               engine.name));
     return &engine;
   }
+  if (engine.builtIn()) return &engine;
   store.requireAccepted(engine.model());
   if (store.state(engine.model()) != ModelState::installed)
     throw Error(std::format("The {0} engine is not installed; for its {1}, run: restage models get {0}",
@@ -55,10 +60,12 @@ const Engine* named(const EngineSettings& settings, const ModelStore& store) {
 }  // namespace
 
 Demand demandOf(const Edit& edit) {
-  Demand demand = edit.camera.still() ? Demand::mending : Demand::turning;
+  Demand demand = edit.camera.still() ? Demand::removing : Demand::orbiting;
   for (const Item& item : edit.items) {
-    if (item.removed || item.copy || item.atHome()) continue;
-    demand = std::max(demand, item.pose.reshapes() ? Demand::turning : Demand::sliding);
+    if (item.removed || item.atHome()) continue;
+    demand = std::max(demand, item.copy              ? Demand::adding
+                              : item.pose.reshapes() ? Demand::turning
+                                                     : Demand::sliding);
   }
   return demand;
 }
@@ -79,15 +86,15 @@ const Engine* chooseEngine(const EngineSettings& settings, Demand demand, const 
   const Engine* engine = settings.engine != "auto" ? named(settings, store)
                          : settings.weights        ? &engineFor(*settings.weights)
                                                    : bestFor(demand, store, machine);
-  const char* stranded = settings.weights       ? "weights"
-                         : settings.lora        ? "LoRA"
-                         : settings.prompt      ? "prompt"
-                         : settings.asPublished ? "published settings"
-                         : settings.dumps       ? "dump"
-                                                : nullptr;
-  if (!engine && stranded) {
+  const char* stranded = settings.weights && !engine ? "weights"
+                         : settings.lora             ? "LoRA"
+                         : settings.prompt           ? "prompt"
+                         : settings.asPublished      ? "published settings"
+                         : settings.dumps            ? "dump"
+                                                     : nullptr;
+  if ((!engine || engine->builtIn()) && stranded) {
     throw Error(std::format(
-        "The draft has no {}{}", stranded,
+        "The {} has no {}{}", settings.engine == "builtin" ? "builtin engine" : "draft", stranded,
         settings.engine == "auto" ? ", and no installed engine suits this edit and machine" : ""));
   }
   return engine;

@@ -1,6 +1,7 @@
 #include "pipeline/engines/conditioning.h"
 
 #include "imaging/srgb.h"
+#include "pipeline/models/load.h"
 
 namespace restage {
 namespace {
@@ -24,6 +25,25 @@ cv::Mat1b Brief::coverage(const Mask& matte) const {
 
 std::vector<Item> Brief::items() const {
   return stage.itemsIn(edit, window.view.area);
+}
+
+inference::Picture pictureOf(const cv::Mat3b& pixels) {
+  const std::span<const uint8_t> bytes = bytesOf(pixels);
+  return {pixels.cols, pixels.rows, {bytes.begin(), bytes.end()}};
+}
+
+cv::Mat3b pixelsOf(const inference::Picture& picture) {
+  return cv::Mat(picture.rgb, true).reshape(3, picture.height);
+}
+
+std::vector<cv::Rect> areasOf(const Stage& stage, const Edit& edit, Conditioning conditioning) {
+  std::vector<cv::Rect> areas = stage.windows(edit);
+  if (conditioning == Conditioning::draft) return areas;
+  for (const Item& item : edit.items) {
+    cv::Rect& both = areas.emplace_back();
+    for (const cv::Rect& area : stage.windows({.items = {item}})) both |= area;
+  }
+  return areas;
 }
 
 std::vector<Pass> passesFor(Conditioning conditioning, const Brief& brief) {

@@ -14,6 +14,7 @@ struct Brief {
   const Edit& edit;
   EngineWindow window;
   Fidelity fidelity = Fidelity::exact;
+  Ablations without;
 
   /// The draft of `shown`, at the window's size.
   cv::Mat3b draft(const Edit& shown) const;
@@ -32,11 +33,23 @@ struct Pass {
   inference::RopeEdit rope;
 };
 
+inference::Picture pictureOf(const cv::Mat3b& pixels);
+cv::Mat3b pixelsOf(const inference::Picture& picture);
+
 /// The runs that draw the window, in order. What a conditioning cannot express, the draft draws into its
 /// photo.
 std::vector<Pass> passesFor(Conditioning conditioning, const Brief& brief);
 
+/// What the windows must hold. A conditioning that moves an object must see both of its places in one.
+std::vector<cv::Rect> areasOf(const Stage& stage, const Edit& edit, Conditioning conditioning);
+
+/// The pass for a photo and two layouts that are drawn already, all of the photo's size.
+Pass givenLayoutPass(const EngineWindow& window, const Photo& photo, const std::array<cv::Mat3b, 2>& layouts,
+                     const Ablations& without);
+
 Pass ropePass(const Brief& brief);
+/// The depth after the edit, and a warp of stream 1 that takes each item's surroundings along with it.
+inference::RopeEdit ropeRound(const Brief& brief);
 std::vector<Pass> layoutPasses(const Brief& brief);
 
 }  // namespace restage

@@ -37,15 +37,37 @@ std::vector<Actor*> nextCast(std::vector<Actor>& actors, Fidelity fidelity) {
   return cast;
 }
 
-cv::Mat3b pictureOf(Layout layout, const EngineWindow& window) {
+/// Faces are told by their tint, which tiles all but lack, and edges by being dark.
+cv::Mat3b ablated(const cv::Mat3b& layout, const Ablations& without) {
+  cv::Mat3b result = layout.clone();
+  for (cv::Vec3b& pixel : result) {
+    const auto [least, most] = std::minmax({pixel[0], pixel[1], pixel[2]});
+    const bool face = most - least > 22;
+    if (face && without.faceColours) pixel = cv::Vec3b::all(135);
+    if (!face && most > 60 && without.floor) pixel = cv::Vec3b::all(231);
+  }
+  return result;
+}
+
+cv::Mat3b drawnIn(const Brief& brief, Layout layout) {
+  const EngineWindow& window = brief.window;
   const View& view = window.view;
   const View even{view.area,
                   {cvRound(view.area.width * view.scale()), cvRound(view.area.height * view.scale())}};
   layout.camera = {even.size, layout.camera.focal * view.scale(), even.fromPhoto(layout.camera.centre)};
-  return window.padded(resized(layout.draw(even.size), view.size));
+  return window.padded(resized(ablated(layout.draw(even.size), brief.without), view.size));
 }
 
 }  // namespace
+
+Pass givenLayoutPass(const EngineWindow& window, const Photo& photo, const std::array<cv::Mat3b, 2>& layouts,
+                     const Ablations& without) {
+  Pass pass{.references = {window.padded(photo.srgb(window.area(), window.view.size))}};
+  for (const cv::Mat3b& layout : layouts)
+    pass.references.emplace_back(
+        window.padded(resized(ablated(layout(window.area()), without), window.view.size)));
+  return pass;
+}
 
 std::vector<Pass> layoutPasses(const Brief& brief) {
   std::vector<Actor> actors;
@@ -77,7 +99,7 @@ std::vector<Pass> layoutPasses(const Brief& brief) {
     const auto [source, target] = layoutsOf(
         brief.space, boxes, brief.stage.viewFromPhoto(anyMoves() ? CameraMove() : brief.edit.camera));
     passes.push_back({.references = {passes.empty() ? brief.draft(drafted) : cv::Mat3b(),
-                                     pictureOf(source, brief.window), pictureOf(target, brief.window)}});
+                                     drawnIn(brief, source), drawnIn(brief, target)}});
   } while (anyMoves());
   return passes;
 }

@@ -97,14 +97,32 @@ class RopeBuilder {
       const std::string name = addStream(pasted_);
       pass.prompt += std::format("Blend {} into the scene, with matching light, contact and shadow.", name);
     }
-    // The depth is that of the photo's camera, and would mislead from any other.
-    if (!brief_.edit.camera.still()) return pass;
-    const cv::Mat1f gains = depthGains(targetDepth(depth_, carries_, brief_.fidelity), grid);
-    pass.rope.depth.assign(gains.begin(), gains.end());
+    pass.rope = ablated(pass.rope.warp);
     return pass;
   }
 
+  inference::RopeEdit round() const {
+    const cv::Size grid = brief_.window.grid();
+    std::vector<inference::Displacement> warp;
+    for (Carry carry : carries_) {
+      carry.mask = spread(carry.mask > 0, std::sqrt(cv::countNonZero(carry.mask)) * 0.6);
+      for (const TokenMove& move : warpOf(carry, grid, brief_.fidelity))
+        warp.push_back({1, move.from.y * grid.width + move.from.x, move.to.y, move.to.x});
+    }
+    return ablated(warp);
+  }
+
  private:
+  inference::RopeEdit ablated(const std::vector<inference::Displacement>& warp) const {
+    inference::RopeEdit rope;
+    if (!brief_.without.warp) rope.warp = warp;
+    // The depth is that of the photo's camera, and would mislead from any other.
+    if (brief_.without.depth || !brief_.edit.camera.still()) return rope;
+    const cv::Mat1f gains = depthGains(targetDepth(depth_, carries_, brief_.fidelity), brief_.window.grid());
+    rope.depth.assign(gains.begin(), gains.end());
+    return rope;
+  }
+
   const Brief& brief_;
   cv::Mat1f depth_;
   cv::Mat1b pasted_ = cv::Mat1b::zeros(depth_.size());
@@ -113,6 +131,14 @@ class RopeBuilder {
 };
 
 }  // namespace
+
+inference::RopeEdit ropeRound(const Brief& brief) {
+  RopeBuilder builder(brief);
+  for (const Item& item : brief.items()) {
+    if (item.copy || !builder.carry(item)) builder.blend(item);
+  }
+  return builder.round();
+}
 
 Pass ropePass(const Brief& brief) {
   RopeBuilder builder(brief);

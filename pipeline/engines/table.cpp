@@ -14,7 +14,7 @@ std::span<const Engine> engines() {
        .steps = 40,
        .guidance = 4,
        .seed = 123,
-       .suits = {mending, sliding},
+       .suits = {removing, adding, sliding},
        .wantsGpu = true,
        .sigmoidGelu = true},
       {.name = "kontext",
@@ -25,7 +25,7 @@ std::span<const Engine> engines() {
        .steps = 28,
        .guidance = 3.5,
        .seed = 42,
-       .suits = {sliding, turning},
+       .suits = {sliding, turning, orbiting},
        .wantsGpu = true},
       {.name = "klein",
        .summary = "FLUX.2 klein 4B: finishes the draft's light, shadows and unseen sides",
@@ -33,7 +33,12 @@ std::span<const Engine> engines() {
        .family = Family::flux2,
        .conditioning = Conditioning::draft,
        .steps = 4,
-       .suits = {mending, sliding, turning}}};
+       .suits = {removing, adding, sliding, turning, orbiting}},
+      {.name = "builtin",
+       .summary = "Restage's own small model: corrects the draft's light and shadows",
+       .needs = "any CPU",
+       .conditioning = Conditioning::draft,
+       .steps = 2}};
   return table;
 }
 

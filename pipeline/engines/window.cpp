@@ -3,10 +3,7 @@
 namespace restage {
 namespace {
 
-/// The papers' pictures are this many tokens, and this many pixels, wide and high.
-constexpr int sideInTokens = 32, publishedSide = 512;
-/// The surroundings on each side of an edit, as a share of its longer side.
-constexpr double surroundings = 0.2;
+constexpr int publishedSide = 512;
 /// Longer windows are far from what any engine was trained on.
 constexpr double mostOblong = 2;
 
@@ -19,13 +16,13 @@ cv::Rect placedOver(const cv::Rect& area, const cv::Size2d& size, const cv::Size
           whole};
 }
 
-EngineWindow windowRound(const cv::Rect& area, const cv::Size& frame, int cell) {
-  const double margin = 2 * surroundings * std::max(area.width, area.height);
+EngineWindow windowRound(const cv::Rect& area, const cv::Size& frame, int cell, const WindowShape& shape) {
+  const double margin = 2 * shape.surroundings * std::max(area.width, area.height);
   cv::Size2d wanted(area.width + margin, area.height + margin);
   wanted = {std::max(wanted.width, wanted.height / mostOblong),
             std::max(wanted.height, wanted.width / mostOblong)};
   // A small edit gets more surroundings, and is not enlarged.
-  const double pixels = std::pow(sideInTokens * cell, 2);
+  const double pixels = shape.tokens * cell * cell;
   const cv::Size2d needed =
       placedOver(area, wanted * std::max(1.0, std::sqrt(pixels / wanted.area())), frame).size();
 
@@ -54,12 +51,13 @@ cv::Mat EngineWindow::cropped(const cv::Mat& picture) const {
   return resized(picture, size)(frameOf(view.size)).clone();
 }
 
-std::vector<EngineWindow> windowsRound(std::vector<cv::Rect> areas, const cv::Size& frame, int cell) {
+std::vector<EngineWindow> windowsRound(std::vector<cv::Rect> areas, const cv::Size& frame, int cell,
+                                       const WindowShape& shape) {
   std::erase_if(areas, [](const cv::Rect& area) { return area.empty(); });
   std::vector<EngineWindow> windows;
   while (windows.size() < areas.size()) {
     const size_t next = windows.size();
-    const EngineWindow window = windowRound(areas[next], frame, cell);
+    const EngineWindow window = windowRound(areas[next], frame, cell, shape);
     const auto met = std::ranges::find_if(
         windows, [&](const EngineWindow& other) { return !(other.area() & window.area()).empty(); });
     if (met == windows.end()) {

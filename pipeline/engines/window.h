@@ -18,9 +18,14 @@ struct EngineWindow {
   cv::Mat cropped(const cv::Mat& picture) const;
 };
 
-/// Windows of about a thousand tokens that hold all of `areas`, each with surroundings. Those that would
-/// overlap are joined.
-std::vector<EngineWindow> windowsRound(std::vector<cv::Rect> areas, const cv::Size& frame, int cell);
+struct WindowShape {
+  int tokens = 1024;          ///< As the papers' pictures have.
+  double surroundings = 0.2;  ///< On each side of an edit, as a share of its longer side.
+};
+
+/// Windows of about that shape that hold all of `areas`. Those that would overlap are joined.
+std::vector<EngineWindow> windowsRound(std::vector<cv::Rect> areas, const cv::Size& frame, int cell,
+                                       const WindowShape& shape = {});
 
 /// The whole frame squashed to 512 by 512 pixels, as both papers have it.
 EngineWindow publishedWindow(const cv::Size& frame, int cell);

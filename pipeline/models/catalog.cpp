@@ -34,7 +34,23 @@ static std::vector<Model> allModels() {
        "Ruicheng/moge-2-vits-normal",
        "26b477f41595707c5db6770294c0d1721e8ed4ed",
        {{"model.pt", 140'550'416, "79a16621928c2bf0ed04659218c55c01075e950507f40bb3332fb4c873d3e1dc"}},
-       /*untried=*/true}};
+       /*untried=*/true},
+      {"dino",
+       "likeness",
+       "Apache-2.0",
+       "facebook/dinov2-small",
+       "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+       {{"config.json", 547, "5664b325e6258d3960fad8c4c1cff958f3cc2272"},
+        {"model.safetensors", 88'249'960,
+         "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"}}},
+      {"clip",
+       "CLIP score",
+       "MIT",
+       "laion/CLIP-ViT-B-32-laion2B-s34B-b79K",
+       "1a25a446712ba5ee05982a381eed697ef9b435cf",
+       {{"config.json", 4'355, "d26170f0026871b515cf2bd1107a3143f0530a65"},
+        {"model.safetensors", 605'157'884,
+         "74813fbcdc750f235c9784c367ca1394d2a5c25eb0aac92761752ac239db7cff"}}}};
   std::ranges::move(engineModels(), std::back_inserter(models));
   return models;
 }

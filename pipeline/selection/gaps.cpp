@@ -7,7 +7,7 @@
 namespace restage {
 namespace {
 
-constexpr int leastCells = 1500;       // fewer say too little about the object's colours
+constexpr int leastGapCells = 1500;    // fewer say too little about the object's colours
 constexpr double surroundings = 16;    // in cells
 constexpr double doubtful = 0.55;      // as a share of the object's usual logit
 constexpr double leastOpening = 0.03;  // of the object
@@ -46,7 +46,7 @@ Reading withGaps(const Reading& reading, const cv::Mat3b& picture) {
   const cv::Mat1b object = reading.cells();
   const cv::Mat1b inner = spread(object, -2.5);
   // On a solid object such cells are its eyes and seams.
-  if (cv::countNonZero(inner) < leastCells || !isOpenwork(object)) return reading;
+  if (cv::countNonZero(inner) < leastGapCells || !isOpenwork(object)) return reading;
   const cv::Mat1b doubted = reading.logits < doubtful * quantile(valuesOf(reading.logits, inner), 0.75);
   const cv::Mat1f own = likelihood(picture, inner & ~doubted);
   const cv::Mat1f other = likelihood(picture, spread(object, surroundings) & ~spread(object, 1.5));

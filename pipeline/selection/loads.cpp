@@ -3,7 +3,7 @@
 namespace restage {
 namespace {
 
-constexpr int mostClicks = 6;
+constexpr int mostLoadClicks = 6;
 constexpr double largestLoad = 0.3;  // as a share of its carrier
 constexpr double reach = 5;          // in cells
 
@@ -26,7 +26,7 @@ std::vector<Reading> loadsOf(const Sight& whole, const Prominence& prominence, c
   open &= cv::Mat1b(
       Mask{bounds.tl() - cv::Point(0, cvCeil(reach)), cv::Mat1b(bounds.height / 2, bounds.width, 255)}.cut(
           frameOf(own.size())));
-  for (int click = 0; click < mostClicks && cv::hasNonZero(spread(open, -1)); ++click) {
+  for (int click = 0; click < mostLoadClicks && cv::hasNonZero(spread(open, -1)); ++click) {
     const cv::Point cell = heartOf(open);
     cv::circle(open, cell, cvCeil(reach), 0, cv::FILLED);
     std::optional<Reading> best;

@@ -21,15 +21,16 @@ using Kind = Tokenizer::Kind;
 const fs::path checkpoints = RESTAGE_SOURCE_DIR "/tests/inference/engines";
 
 /// From tools/diffusion/make_text_references.py.
-const json& references() {
+const json& textReferences() {
   static const json parsed = json::parse(std::ifstream(checkpoints / "texts.json"));
   return parsed;
 }
 
 void expectIds(const Tokenizer& tokenizer, const std::string& name) {
-  for (size_t i = 0; i < references()["texts"].size(); ++i) {
-    const std::string text = references()["texts"][i];
-    EXPECT_EQ(json(tokenizer.encode({.words = text})), references()["ids"][name][i]) << name << ": " << text;
+  for (size_t i = 0; i < textReferences()["texts"].size(); ++i) {
+    const std::string text = textReferences()["texts"][i];
+    EXPECT_EQ(json(tokenizer.encode({.words = text})), textReferences()["ids"][name][i])
+        << name << ": " << text;
   }
 }
 
@@ -86,7 +87,7 @@ class TrainedT5 : public testing::Test {
 
   double errorIn(Precision precision) const {
     const Inferring inferring;
-    const json& reference = references()["t5"];
+    const json& reference = textReferences()["t5"];
     const T5 t5(Config(folder), Weights(folder, precision));
     const double error = relativeError(valuesOf(t5(reference["ids"], [](double) {})), reference["samples"],
                                        reference["stride"]);

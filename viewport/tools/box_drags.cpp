@@ -212,7 +212,7 @@ class Lift : public HandleDrag {
   }
 };
 
-class Scale : public HandleDrag {
+class ScaleBox : public HandleDrag {
  public:
   using HandleDrag::HandleDrag;
 
@@ -264,7 +264,7 @@ std::unique_ptr<Gesture> startHandle(Document& document, const Preview& scene, c
     case Handle::Kind::lift:
       return start.operator()<Lift>(QObject::tr("Lift"));
     case Handle::Kind::scale:
-      return start.operator()<Scale>(QObject::tr("Scale"));
+      return start.operator()<ScaleBox>(QObject::tr("Scale"));
     case Handle::Kind::resize:
       return start.operator()<Resize>(QObject::tr("Resize"));
     case Handle::Kind::turn:

@@ -14,7 +14,7 @@ using Kind = FloorTool::Grip::Kind;
 // In the widget's units.
 constexpr double gripReach = 9;
 constexpr double dialRadius = 80;
-constexpr double stalkLength = 56;
+constexpr double floorStalkLength = 56;
 constexpr double degreesPerUnit = 0.1;
 /// The horizon's outer knobs, as shares of the photo's width from its edges.
 constexpr double horizonInset = 0.15;
@@ -177,9 +177,10 @@ std::vector<FloorTool::Grip> FloorTool::grips(double unit) const {
   const Space& space = *document_.preview().space();
   const Vec3 anchor = anchorOf(space);
   const Eigen::Matrix3d arms = levelAxes(space.level()) * dialMetres(space, unit);
-  std::vector<Grip> all{{Kind::tilt, space.camera.project(anchor + arms.col(2))},
-                        {Kind::roll, space.camera.project(anchor + arms.col(0))},
-                        {Kind::raise, space.camera.project(anchor) - cv::Point2d(0, stalkLength * unit)}};
+  std::vector<Grip> all{
+      {Kind::tilt, space.camera.project(anchor + arms.col(2))},
+      {Kind::roll, space.camera.project(anchor + arms.col(0))},
+      {Kind::raise, space.camera.project(anchor) - cv::Point2d(0, floorStalkLength * unit)}};
   if (const std::optional<Line> horizon = horizonOf(space)) {
     all.insert(all.end(), {{Kind::horizonLeft, pointOf(*horizon, horizonInset)},
                            {Kind::horizon, pointOf(*horizon, 0.5)},

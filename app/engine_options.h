@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/options.h"
+
+namespace restage {
+
+/// Which engine, with what weights, and where.
+void addModelOptions(CLI::App& verb, EngineSettings& settings, std::string& device);
+/// Those, and how it samples.
+void addEngineOptions(CLI::App& verb, EngineSettings& settings, std::string& device);
+
+}  // namespace restage
