@@ -24,6 +24,7 @@ foreach(folder imaging pipeline)
 endforeach()
 
 add_subdirectory(benchmarks)
+add_subdirectory(packaging)
 
 enable_testing()
 add_subdirectory(tests)

@@ -7,7 +7,8 @@ dependencies:
   - libopencv=4.11=headless*
   - eigen=5.0
   - assimp=5.4.3
-  - libvips=8.16 # brings libheif
+  - libvips=8.16
+  - libheif=1.19=lgpl* # without the GPL encoder of HEVC
   - glib # headers that libvips needs
   - lcms2=2.19
   - nlohmann_json=3.12

@@ -1,6 +1,7 @@
 #include "app/checks.h"
 
 #include <QRegularExpression>
+#include <QtGlobal>
 #include <format>
 
 #include "app/signals.h"
@@ -51,6 +52,11 @@ Mask selected(const Selector& selector, const Prompt& prompt, const Space& space
   Mask matte = selector.matte(prompt, &space, job);
   if (matte.empty()) throw Error("No object was found there");
   return matte;
+}
+
+bool hasDisplay() {
+  return !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                              qEnvironmentVariableIsEmpty);
 }
 
 void write(const std::vector<Output>& outputs) {

@@ -18,6 +18,9 @@ void checkDumpFolder(const std::filesystem::path& folder, const Paths& kept);
 /// Throws Error where there is no object.
 Mask selected(const Selector& selector, const Prompt& prompt, const Space& space, const Job& job);
 
+/// Without one, Qt would abort as a window is made.
+bool hasDisplay();
+
 /// Writes all of `outputs` or none, whatever signal comes.
 void write(const std::vector<Output>& outputs);
 

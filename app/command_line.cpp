@@ -22,6 +22,26 @@ bool namesAnObject(const Prompt& prompt) {
   return !prompt.inside.empty() || prompt.rect;
 }
 
+void addExamples(CLI::App& app) {
+  static const std::map<std::string, std::string> examples = {
+      {"select", "room.jpg --point 410,320 -o chair.png"},
+      {"analyze", "room.jpg --mask chair.png"},
+      {"move", "room.jpg --point 410,320 --by 150,20 --turn 15 -o moved.jpg --save room.restage"},
+      {"remove", "room.jpg --point 410,320 --preset listing -o empty.jpg"},
+      {"add", "room.jpg --object lamp.glb --at 300,450 -o lamp.jpg"},
+      {"blend", "pasted.png --mask vase.png -o blended.png"},
+      {"orbit", "room.jpg --around 410,320 --yaw 10 -o side.jpg"},
+      {"render", "room.restage -o layers.psd"},
+      {"models", "get klein"},
+      {"dataset", "--pairs 100 --seed 1 -o pairs"},
+      {"train", "--engine builtin --data pairs --steps 2000 -o mine.safetensors"},
+      {"evaluate", "--data pairs --engine draft --report draft.html"},
+      {"bench", "--only small"},
+      {"doctor", ""}};
+  for (const auto& [name, arguments] : examples)
+    app.get_subcommand(name)->footer(std::format("Example:\n  restage {} {}", name, arguments));
+}
+
 /// Declares the verbs, and leaves the one that was given in `chosen`.
 class Grammar {
  public:
@@ -34,7 +54,9 @@ class Grammar {
     addObjectEdit(EditVerb::Action::blend, "blend",
                   "Give an object that is already pasted in its light and shadow");
     addOrbit();
+    addRender();
     addModels();
+    addBench();
     addLearningVerbs(app_, chosen_);
     app_.add_subcommand("doctor", "Show the device, the depth model in use and the models' state")
         ->callback([this] { chosen_ = DoctorVerb{}; });
@@ -69,19 +91,13 @@ class Grammar {
 
   CLI::App& addEdit(EditVerb::Action action, const std::string& name, const std::string& help) {
     CLI::App& verb = addPhotoVerb(name, help, edit_.photo);
-    addPath(verb, "-o,--output", edit_.output, "The edited photo: .jpg, .png, .tif, .webp or .avif")
-        ->required();
-    addPath(verb, "--region-out", edit_.regionOutput, "A mask of the pixels that may have changed");
-    addEngineOptions(verb, edit_.settings, edit_.device);
-    addPath(verb, "--dump", edit_.dump, "Where to write what the engine saw and drew")
-        ->type_name("FOLDER")
-        ->group("Engines");
-    verb.callback([this, action, name] {
+    const auto settle = addRendition(verb, edit_.rendition);
+    verb.callback([this, action, name, settle] {
       const bool needsObject = action != EditVerb::Action::add && action != EditVerb::Action::orbit;
       if (needsObject && !edit_.mask && !namesAnObject(edit_.prompt))
         throw UsageError(name + " needs --mask, --point or --rect");
       edit_.action = action;
-      edit_.settings.dumps = edit_.dump.has_value();
+      settle();
       chosen_ = edit_;
     });
     return verb;
@@ -130,9 +146,35 @@ class Grammar {
     addNumber(verb, "--pitch", {"DEG", -90, 90}, "Degrees; positive raises the camera", edit_.camera.pitch);
   }
 
+  void addRender() {
+    CLI::App& verb = *app_.add_subcommand("render", "Export an arrangement of a project");
+    addPath(verb, "PROJECT", render_.project, "A .restage file")->required();
+    addPath(verb, "--photo", render_.photo, "Another frame from the same camera position, to edit alike");
+    addText(verb, "--arrangement", "In place of the one that was on show", render_.arrangement)
+        ->type_name("NAME");
+    const auto settle = addRendition(verb, render_.rendition);
+    verb.callback([this, &verb, settle] {
+      settle();
+      render_.redraws = verb.count("--engine") + verb.count("--weights") > 0;
+      chosen_ = render_;
+    });
+  }
+
+  void addBench() {
+    CLI::App& verb = *app_.add_subcommand("bench", "Time the verbs and the window on small and large photos");
+    CLI::Option* photo =
+        addPath(verb, "--photo", bench_.photo, "To resize and work on, in place of the sample");
+    photo->needs(addPixel(verb, "--point", "X,Y", "A pixel of an object in it", bench_.point)->needs(photo));
+    addText(verb, "--engine", "For the verbs", bench_.engine)->type_name("NAME");
+    addChoice<std::string>(
+        verb, "--only", {{"small", "small"}, {"medium", "medium"}, {"large", "large"}, {"window", "window"}},
+        "One part", bench_.part);
+    verb.callback([this] { chosen_ = bench_; });
+  }
+
   void addModels() {
     using enum ModelsVerb::Action;
-    CLI::App& verb = *app_.add_subcommand("models", "List, download, check or delete the models");
+    CLI::App& verb = *app_.add_subcommand("models", "List, download, import, check or delete the models");
     verb.require_subcommand(0, 1)->callback([this] { chosen_ = models_; });
     const auto addAction = [&](ModelsVerb::Action action, const std::string& name, const std::string& help) {
       return verb.add_subcommand(name, help)->callback([this, action] { models_.action = action; });
@@ -141,6 +183,10 @@ class Grammar {
     CLI::App& getting = *addAction(get, "get", "Download or repair models");
     getting.add_option("NAME", models_.names)->required();
     getting.add_flag("--accept-terms", models_.acceptsTerms, "Accept the terms that it shows without this");
+    CLI::App& importing = *addAction(import, "import", "Install a model from a folder, without a download");
+    importing.add_option("NAME", models_.names)->required()->expected(1)->allow_extra_args(false);
+    addPath(importing, "FOLDER", models_.folder, "Laid out as its repository is")->required();
+    importing.add_flag("--accept-terms", models_.acceptsTerms, "Accept the terms that it shows without this");
     addAction(verify, "verify", "Check the installed models' hashes")->add_option("NAME", models_.names);
     addAction(remove, "delete", "Delete models' files")->add_option("NAME", models_.names)->required();
   }
@@ -150,7 +196,9 @@ class Grammar {
   SelectVerb select_;
   AnalyzeVerb analyze_;
   EditVerb edit_;
+  RenderVerb render_;
   ModelsVerb models_;
+  BenchVerb bench_;
 };
 
 }  // namespace
@@ -160,9 +208,10 @@ Command parseCommandLine(int argc, char** argv) {
   app.set_version_flag("--version", "restage " RESTAGE_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   OpenEditor editor;
-  addPath(app, "PHOTO", editor.photo, "The photo to open in the editor");
+  addPath(app, "PHOTO", editor.photo, "The photo or project to open in the editor");
   std::optional<Verb> verb;
   Grammar grammar(app, verb);
+  addExamples(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {

@@ -1,13 +1,9 @@
-#include "app/checks.h"
-#include "app/console.h"
-#include "app/signals.h"
-#include "app/verbs.h"
+#include "app/exporting.h"
 #include "imaging/draft/matching.h"
 #include "imaging/insert.h"
 #include "imaging/mask_file.h"
 #include "imaging/matte.h"
 #include "pipeline/analysis.h"
-#include "pipeline/denoiser.h"
 #include "pipeline/stager.h"
 
 namespace restage {
@@ -25,60 +21,30 @@ class Editing {
     checkPrompt(verb.prompt, photo_.size());
     if (verb.action == Action::add) checkPoint(verb.at, photo_.size());
     if (verb.action == Action::orbit) checkPoint(verb.camera.around, photo_.size());
-    checkOutputs();
-    if (verb.object) asset_ = readAsset(*verb.object, notices_.emplace_back(), job);
-    chooseDevice(verb.device);
-    engine_ = chooseEngine(verb.settings, demand());
-    if (engine_) denoiser_.load(*engine_, verb.settings, job);
+    exporting_.emplace(verb.rendition, photo_, inputs(), job);
+    if (verb.object) asset_ = readAsset(*verb.object, notices().emplace_back(), job);
+    exporting_->prepare(demand());
   }
 
   void finish() {
-    const std::vector<Retouch> retouches = changesNothing() ? std::vector<Retouch>() : render();
-    std::vector<Output> outputs;
-    outputs.push_back(photo_.encode(verb_.output, retouches, job_));
-    if (verb_.regionOutput) {
-      Mask region{{}, cv::Mat1b::zeros(photo_.size())};
-      for (const Retouch& retouch : retouches) region(retouch.patch.bounds()).setTo(255, retouch.region);
-      outputs.push_back(encodeMask(*verb_.regionOutput, region, photo_.size()));
-    }
-    addDump(outputs);
-    write(outputs);
-    if (verb_.settings.engine == "auto")
-      notices_.push_back("Rendered with the " + (engine_ ? engine_->name : "draft") + " engine");
-    // Notices come after the files are written, so that a verb that fails says one line only.
-    for (const std::string& notice : notices_) {
-      if (!notice.empty()) say(notice);
-    }
+    const bool idle = changesNothing() && exporting_->needsOnlyRetouches() && !verb_.rendition.project;
+    Edit edit;
+    const std::vector<Retouch> retouches = idle ? std::vector<Retouch>() : render(edit);
+    exporting_->finish(retouches, [&] {
+      return Project{
+          photo_, QString::fromStdString(verb_.photo.filename()), space_, {arrangementOf(edit, retouches)}};
+    });
   }
 
  private:
+  std::vector<std::string>& notices() { return exporting_->notices; }
+
   Paths inputs() const {
     Paths paths{verb_.photo};
-    for (const auto& path : {verb_.mask, verb_.targetMask, verb_.object, verb_.settings.lora}) {
+    for (const auto& path : {verb_.mask, verb_.targetMask, verb_.object}) {
       if (path) paths.push_back(*path);
     }
     return paths;
-  }
-
-  void checkOutputs() const {
-    withSignalsDeferred([&](const Job&) {
-      photo_.checkExport(verb_.output, inputs());
-      if (verb_.regionOutput) checkMaskOutput(*verb_.regionOutput, inputs());
-      if (verb_.dump) checkDumpFolder(*verb_.dump, filesInUse());
-    });
-    if (verb_.regionOutput && sameFile(verb_.output, *verb_.regionOutput))
-      throw Error("The output and --region-out are the same file, " + inQuotes(verb_.output));
-  }
-
-  Paths filesInUse() const {
-    Paths paths = inputs();
-    paths.insert(paths.end(), {verb_.output, verb_.regionOutput.value_or(verb_.output)});
-    return paths;
-  }
-
-  void addDump(std::vector<Output>& outputs) {
-    if (!dump_.empty()) std::filesystem::create_directory(*verb_.dump);
-    for (Output& file : dump_) outputs.push_back({*verb_.dump / file.path, std::move(file.bytes)});
   }
 
   Demand demand() const {
@@ -100,11 +66,11 @@ class Editing {
   void loadModels() {
     if (!verb_.prompt.inside.empty() || verb_.prompt.rect)
       selector_ = std::make_shared<Selector>(photo_, job_);
-    space_ = analyse(photo_, notices_.emplace_back(), job_);
+    space_ = analyse(photo_, notices().emplace_back(), job_);
     try {
       if (!selector_ && space_->measured) selector_ = std::make_shared<Selector>(photo_, job_);
     } catch (const Error& error) {
-      notices_.push_back(error.what() + std::string(". Neighbours are told by depth alone."));
+      notices().push_back(error.what() + std::string(". Neighbours are told by depth alone."));
     }
   }
 
@@ -120,26 +86,22 @@ class Editing {
   Pose poseOf(const Item& item) {
     const Solid solid = solidOf(*space_, item);
     if (!solid.support)
-      notices_.emplace_back("No floor was found under the object, so it moves parallel to the picture");
+      notices().emplace_back("No floor was found under the object, so it moves parallel to the picture");
     if (verb_.targetMask)
       return poseToMatch(Figure(photo_, *space_, item.matte, job_), *space_, target_, job_);
     return dictated(space_->camera, solid, verb_.pose, verb_.size, verb_.depth);
   }
 
-  std::vector<Retouch> render() {
+  std::vector<Retouch> render(Edit& edit) {
     loadModels();
-    Edit edit{.camera = verb_.camera};
+    edit.camera = verb_.camera;
     if (verb_.action != Action::orbit) {
       Item& item = edit.items.emplace_back(object());
-      if (!item.removed && verb_.action != Action::blend) item.pose = poseOf(item);
+      item.id = 1;
+      if (!item.removed && verb_.action != Action::blend && !changesNothing()) item.pose = poseOf(item);
     }
     const Stage stage = Stager(photo_, space_, std::move(selector_)).prepare(edit, Quality::full, job_);
-    if (engine_) {
-      Rendering rendering = denoiser_.render(*engine_, verb_.settings, stage, *space_, edit, job_);
-      edit.finishes = std::move(rendering.finishes);
-      dump_ = std::move(rendering.dump);
-    }
-    return stage.retouches(edit, job_);
+    return exporting_->render(stage, *space_, edit, {});
   }
 
   const EditVerb& verb_;
@@ -150,10 +112,7 @@ class Editing {
   std::shared_ptr<const Asset> asset_;
   std::shared_ptr<const Space> space_;
   std::shared_ptr<const Selector> selector_;
-  const Engine* engine_ = nullptr;
-  Denoiser denoiser_;
-  std::vector<Output> dump_;
-  std::vector<std::string> notices_;
+  std::optional<Exporting> exporting_;
 };
 
 }  // namespace

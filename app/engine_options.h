@@ -9,4 +9,7 @@ void addModelOptions(CLI::App& verb, EngineSettings& settings, std::string& devi
 /// Those, and how it samples.
 void addEngineOptions(CLI::App& verb, EngineSettings& settings, std::string& device);
 
+/// Those, and all outputs. The result is to be called once they have been parsed.
+std::function<void()> addRendition(CLI::App& verb, Rendition& rendition);
+
 }  // namespace restage

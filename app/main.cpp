@@ -1,6 +1,7 @@
-#include <QCoreApplication>
+#include <QApplication>
 #include <csignal>
 
+#include "app/checks.h"
 #include "app/command_line.h"
 #include "app/console.h"
 #include "core/files.h"
@@ -17,9 +18,7 @@ int openEditor(const OpenEditor& editor, int argc, char** argv) {
   if (editor.photo && !std::filesystem::exists(*editor.photo, error)) {
     throw Error(inQuotes(*editor.photo) + " is neither a file nor a verb; --help lists the verbs");
   }
-  // Qt would abort, with advice to reinstall.
-  if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
-                          qEnvironmentVariableIsEmpty)) {
+  if (!hasDisplay()) {
     throw Error("The editor needs a display; the verbs that --help lists work without one");
   }
   return runEditor(argc, argv, editor.photo);
@@ -34,7 +33,9 @@ int obey(int argc, char** argv) {
   }
   // Downloads need it. It is shown no arguments, since it would take some for its own.
   int nameOnly = 1;
-  const QCoreApplication application(nameOnly, argv);
+  const bool drivesWindow = std::holds_alternative<BenchVerb>(std::get<Verb>(command)) && hasDisplay();
+  const auto application = drivesWindow ? std::make_unique<QApplication>(nameOnly, argv)
+                                        : std::make_unique<QCoreApplication>(nameOnly, argv);
   std::visit([](const auto& verb) { run(verb, consoleJob()); }, std::get<Verb>(command));
   clearProgress();
   return 0;

@@ -45,17 +45,19 @@ void verify(const ModelStore& store, const std::vector<Model>& models, bool name
 void run(const ModelsVerb& verb, const Job& job) {
   using Action = ModelsVerb::Action;
   const ModelStore store;
-  const std::vector<Model> models = modelsOf(verb);
+  const bool imports = verb.action == Action::import, installs = imports || verb.action == Action::get;
+  const std::vector<Model> models = imports ? std::vector{modelNamed(verb.names.front())} : modelsOf(verb);
   if (verb.action == Action::verify) return verify(store, models, !verb.names.empty(), job);
-  if (verb.action == Action::get) {
+  if (installs) {
     for (const Model& model : models) verb.acceptsTerms ? store.accept(model) : store.requireAccepted(model);
-    store.checkRoom(models);
+    if (!imports) store.checkRoom(models);
   }
   for (const Model& model : models) {
     if (verb.action == Action::get) store.get(model, job);
+    if (imports) store.import(model, verb.folder, job);
     if (verb.action == Action::remove) store.remove(model, job);
     list(store, model);
-    if (verb.action == Action::get && model.name == metricModel().name) {
+    if (installs && model.name == metricModel().name) {
       const std::string why = whyNotMetric(store, job, /*again=*/true);
       if (!why.empty()) throw Error(model.name + " is installed but will not be used, since it " + why);
       say(model.name + " passed its check on the sample photo, and measures depth from now on");

@@ -87,6 +87,16 @@ CLI::Option* addPath(CLI::App& verb, const std::string& name, Path& path, const 
   return addPaths(verb, name, help, [&path](const std::string& text) { path = text; });
 }
 
+/// Taken as typed, like a path.
+template <class Text>
+CLI::Option* addText(CLI::App& verb, const std::string& name, const std::string& help, Text& text) {
+  const auto take = [&text](const CLI::results_t& texts) {
+    text = texts.back();
+    return true;
+  };
+  return verb.add_option(name, take, help)->type_name("TEXT");
+}
+
 template <class Whole, class Taker>
 CLI::Option* addWhole(CLI::App& verb, const std::string& name, Whole least, Whole most,
                       const std::string& help, Taker& taker) {

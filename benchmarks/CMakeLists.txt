@@ -1,6 +1,3 @@
-add_executable(window_benchmark window_benchmark.cpp)
-target_link_libraries(window_benchmark PRIVATE restage_ui Qt6::Test)
-
 add_executable(finish_benchmark finish_benchmark.cpp)
 target_link_libraries(finish_benchmark PRIVATE restage_pipeline nlohmann_json::nlohmann_json)
 

@@ -15,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t largestFile = size_t{4} << 30;
 constexpr size_t chunkSize = 8 << 20;
 
 struct Closer {

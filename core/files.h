@@ -11,6 +11,8 @@ namespace restage {
 
 using Bytes = std::vector<unsigned char>;
 
+inline constexpr size_t largestFile = size_t{4} << 30;
+
 /// `path` in quotation marks for a message, with control characters escaped so that it stays on one line.
 std::string inQuotes(const std::filesystem::path& path);
 

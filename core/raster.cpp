@@ -5,6 +5,15 @@
 
 namespace restage {
 
+std::vector<cv::Rect> tilesOf(const cv::Rect& area, int side) {
+  std::vector<cv::Rect> tiles;
+  for (int top = area.y; top < area.br().y; top += side) {
+    for (int left = area.x; left < area.br().x; left += side)
+      tiles.push_back(cv::Rect(left, top, side, side) & area);
+  }
+  return tiles;
+}
+
 cv::Size fitted(const cv::Size& size, int longest) {
   const double scale = std::min(1.0, static_cast<double>(longest) / std::max(size.width, size.height));
   return {std::max(1, cvRound(size.width * scale)), std::max(1, cvRound(size.height * scale))};

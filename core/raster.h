@@ -42,6 +42,9 @@ inline cv::Rect grown(const cv::Rect& area, int margin) {
   return {area.x - margin, area.y - margin, area.width + 2 * margin, area.height + 2 * margin};
 }
 
+/// `area` cut into squares, less what they would take beyond it.
+std::vector<cv::Rect> tilesOf(const cv::Rect& area, int side);
+
 /// `size`, shrunk if need be so that its longer side is at most `longest`.
 cv::Size fitted(const cv::Size& size, int longest);
 

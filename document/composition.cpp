@@ -2,8 +2,14 @@
 
 #include <QObject>
 #include <algorithm>
+#include <atomic>
 
 namespace restage {
+
+int newObjectId() {
+  static std::atomic<int> last = 0;
+  return ++last;
+}
 
 Item Object::item(std::shared_ptr<const Mask> matte, const Space& space) const {
   return {id,
@@ -59,9 +65,7 @@ void Composition::add(Marking marking) {
 }
 
 void Composition::add(Object object) {
-  // An id is never used twice, not even after an undo, so no result can be taken for another object's.
-  static int lastId = 0;
-  object.id = ++lastId;
+  object.id = newObjectId();
   selection.push_back(object.id);
   objects.push_back(std::move(object));
 }

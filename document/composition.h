@@ -25,6 +25,9 @@ struct Marking {
   bool clicked() const { return !prompt.inside.empty() || prompt.rect; }
 };
 
+/// An id is never used twice, not even after an undo, so no result can be taken for another object's.
+int newObjectId();
+
 /// An Item whose matte may still be on its way.
 struct Object {
   int id = 0;

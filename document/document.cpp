@@ -1,17 +1,24 @@
 #include "document/document.h"
 
+#include <QPointer>
+
 #include "document/posing.h"
 
 namespace restage {
 
-/// The one undo command: it swaps the document's composition with its own.
+/// The one undo command: it swaps the document's composition and arrangements with its own.
 class Document::Step : public QUndoCommand {
  public:
-  Step(Document& document, const QString& name, Composition composition, Merge merge)
-      : QUndoCommand(name), document_(document), other_(std::move(composition)), merge_(merge) {}
+  Step(Document& document, const QString& name, Composition composition, std::shared_ptr<const Book> book,
+       Merge merge)
+      : QUndoCommand(name),
+        document_(document),
+        other_(std::move(composition)),
+        book_(std::move(book)),
+        merge_(merge) {}
 
-  void redo() override { document_.swap(other_); }
-  void undo() override { document_.swap(other_); }
+  void redo() override { document_.swap(other_, book_); }
+  void undo() override { document_.swap(other_, book_); }
   int id() const override { return merge_ == Merge::withLike ? 0 : -1; }
 
   bool mergeWith(const QUndoCommand* next) override {
@@ -23,11 +30,13 @@ class Document::Step : public QUndoCommand {
  private:
   Document& document_;
   Composition other_;
+  std::shared_ptr<const Book> book_;
   Merge merge_;
 };
 
 Document::Document() {
   connect(&opening_, &Lane::progressed, this, &Document::progressed);
+  connect(&saving_, &Lane::progressed, this, &Document::progressed);
   connect(&errands_, &Errands::progressed, this, &Document::progressed);
   connect(&variations_, &Variations::progressed, this, &Document::progressed);
   connect(&variations_, &Variations::changed, this, &Document::refresh);
@@ -44,12 +53,11 @@ void Document::open(const Source& source) {
   opening_.start(
       tr("Opening %1").arg(source.name),
       [source](const Job& job) {
+        if (source.isProject()) return readProject(*source.file, job);
         const Photo photo = source.read(job);
-        return std::pair(photo, source.standIn(photo));
+        return Project{photo, source.name, source.standIn(photo), Book().all};
       },
-      [this, source](const auto& read) {
-        adopt(source, std::make_unique<Workshop>(read.first, read.second));
-      },
+      [this, source](const Project& project) { adopt(source, project); },
       [this](const QString& cause) {
         refresh();
         Q_EMIT failed(cause);
@@ -57,14 +65,22 @@ void Document::open(const Source& source) {
   refresh();
 }
 
-void Document::adopt(const Source& source, std::unique_ptr<Workshop> workshop) {
+void Document::adopt(const Source& source, const Project& project) {
+  auto workshop =
+      std::make_unique<Workshop>(project.photo, project.space, source.isProject() && project.space->measured);
   std::swap(workshop_, workshop);
   source_ = source;
-  composition_ = exported_ = {};
+  photoName_ = project.photoName;
+  if (source.recovered) source_ = {.name = photoName_, .recovered = true};
+  projectFile_ = source_.isProject() ? source.file : std::nullopt;
+  book_ = std::make_shared<Book>(project.arrangements, project.current);
+  composition_ = project.arrangements[project.current].composition;
+  saved_ = source.recovered ? Contents() : contents();
+  exported_ = {};
   trial_.reset();
   lookout_.reset();
   waiting_.clear();
-  preview_ = Preview({}, *workshop_, {});
+  preview_ = Preview(composition_, *workshop_, {});
   errands_.cancel();
   history_.clear();
   connect(workshop_.get(), &Workshop::changed, this, &Document::refresh);
@@ -72,12 +88,16 @@ void Document::adopt(const Source& source, std::unique_ptr<Workshop> workshop) {
   connect(workshop_.get(), &Workshop::told, this, &Document::told);
   connect(workshop_.get(), &Workshop::failed, this, &Document::failed);
   connect(workshop_.get(), &Workshop::exported, this,
-          [this](const std::filesystem::path& path, const Composition& composition) {
-            exported_ = composition.work();
+          [this](const Delivery& delivery, const Composition& composition) {
+            if (delivery.kind == Delivery::Kind::picture && !delivery.options.longest)
+              exported_ = composition.work();
             refresh();
-            Q_EMIT exported(path);
+            Q_EMIT exported(delivery.path);
           });
   Q_EMIT opened();
+  workshop_->learn(project.arrangements[project.current]);
+  workshop_->setComposition(composition_);
+  expectOrbit(orbitExpected_);
   refresh();
   // Last, so that it is the one to free the old photo.
   Workshop::retire(std::move(workshop));
@@ -88,8 +108,21 @@ void Document::commit(const QString& name, Composition composition, Merge merge)
   if (composition == composition_) {
     showTrial(std::nullopt);
   } else {
-    history_.push(new Step(*this, name, std::move(composition), merge));
+    history_.push(new Step(*this, name, std::move(composition), book_, merge));
   }
+}
+
+Book Document::bookNow() const {
+  Book book = *book_;
+  Arrangement& current = book.all[book.current];
+  current = workshop_->arrangementOf(current.name, composition_);
+  return book;
+}
+
+void Document::commit(const QString& name, Book book) {
+  Composition composition = book.all[book.current].composition;
+  history_.push(
+      new Step(*this, name, std::move(composition), std::make_shared<Book>(std::move(book)), Merge::never));
 }
 
 void Document::showTrial(std::optional<Composition> composition) {
@@ -119,19 +152,58 @@ void Document::whenAtLeisure(std::function<void()> proceed) {
   proceedAtLeisure();
 }
 
-void Document::exportTo(const std::filesystem::path& path) {
+void Document::exportTo(const Delivery& delivery) {
   try {
-    photo().checkExport(path, std::vector(1, source_.file.value_or("")));
+    delivery.check(photo(), std::vector(1, source_.file.value_or("")));
   } catch (const Error& error) {
     Q_EMIT failed(tr("Not exported: %1").arg(error.what()));
     return;
   }
-  workshop_->exportTo(path);
+  workshop_->exportTo(delivery);
 }
 
-bool Document::hasUnexportedEdits() const {
-  const Composition work = composition_.work();
-  return work != exported_ && (!work.objects.empty() || !work.camera.still());
+Project Document::project() const {
+  Book book = bookNow();
+  return {photo(), photoName_, workshop_->perception().space(), std::move(book.all), book.current};
+}
+
+void Document::saveTo(const std::filesystem::path& path) {
+  const auto fail = [this](const QString& cause) {
+    refresh();
+    Q_EMIT failed(tr("Not saved: %1").arg(cause));
+  };
+  const auto write = [work = project(), path,
+                      kept = source_.isProject() ? std::nullopt : source_.file](const Job& job) {
+    checkProjectOutput(path, std::vector(1, kept.value_or("")));
+    writeFile(encodeProject(work, path, job), job);
+    return std::monostate();
+  };
+  const auto done = [this, path, written = contents(), photo = QPointer(workshop_.get())](std::monostate) {
+    if (photo == workshop_.get()) {
+      projectFile_ = path;
+      saved_ = written;
+    }
+    refresh();
+    Q_EMIT saved(path);
+  };
+  saving_.startNext(write, done, fail, tr("Saving"));
+  Q_EMIT progressed();
+}
+
+Document::Contents Document::contents() const {
+  Contents all;
+  for (const Arrangement& arrangement : book_->all)
+    all.emplace_back(arrangement.name, arrangement.composition.work());
+  all[book_->current].second = composition_.work();
+  return all;
+}
+
+bool Document::hasUnsavedWork() const {
+  return hasPhoto() && contents() != saved_;
+}
+
+bool Document::wouldLoseWork() const {
+  return hasUnsavedWork() && (projectFile_ || book_->all.size() > 1 || composition_.work() != exported_);
 }
 
 void Document::cancel() {
@@ -156,6 +228,7 @@ void Document::resume() {
 
 std::optional<Progress> Document::progress() const {
   if (opening()) return opening_.progress();
+  if (saving()) return saving_.progress();
   return variations_.rendering() || !otherProgress() ? variations_.progress() : otherProgress();
 }
 
@@ -163,8 +236,10 @@ std::optional<Progress> Document::otherProgress() const {
   return errands_.progress() || !workshop_ ? errands_.progress() : workshop_->progress();
 }
 
-void Document::swap(Composition& other) {
+void Document::swap(Composition& other, std::shared_ptr<const Book>& book) {
   std::swap(composition_, other);
+  std::swap(book_, book);
+  if (book != book_) workshop_->learn(book_->all[book_->current]);
   trial_.reset();
   workshop_->setComposition(composition_);
   expectOrbit(orbitExpected_);

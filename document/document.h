@@ -10,6 +10,12 @@
 
 namespace restage {
 
+/// A document's arrangements. The current one's composition is the document's own, and may have moved on.
+struct Book {
+  std::vector<Arrangement> all{{QObject::tr("Arrangement 1")}};
+  size_t current = 0;
+};
+
 /// The open photo and what the artist has done to it. Nothing here waits for a job.
 class Document : public QObject {
   Q_OBJECT
@@ -39,6 +45,11 @@ class Document : public QObject {
 
   /// Makes one undo step, unless nothing differs. Ends a trial.
   void commit(const QString& name, Composition composition, Merge merge = Merge::never);
+  const Book& book() const { return *book_; }
+  /// The same with the current arrangement as it is now.
+  Book bookNow() const;
+  /// Makes one undo step that replaces the arrangements, and shows the current one.
+  void commit(const QString& name, Book book);
   /// Shows `composition` without keeping it. Pass nothing to end the trial.
   void showTrial(std::optional<Composition> composition);
   /// Is no undo step.
@@ -62,8 +73,20 @@ class Document : public QObject {
   bool waitsForLeisure() const { return !waiting_.empty(); }
 
   /// Ends in `exported` or `failed`; a cancel is a failure too. Refuses the open photo's own file.
-  void exportTo(const std::filesystem::path& path);
-  bool hasUnexportedEdits() const;
+  void exportTo(const Delivery& delivery);
+  void exportTo(const std::filesystem::path& path) { exportTo(Delivery{path}); }
+
+  /// All the work as it is now.
+  Project project() const;
+  /// Ends in `saved` or `failed`. It waits for no model, and no cancel stops it.
+  void saveTo(const std::filesystem::path& path);
+  bool saving() const { return saving_.busy(); }
+  /// Where it was last saved, or opened from.
+  const std::optional<std::filesystem::path>& projectFile() const { return projectFile_; }
+  const QString& photoName() const { return photoName_; }
+  bool hasUnsavedWork() const;
+  /// Whether closing would lose anything: a lone arrangement of a photo is safe once it has been exported.
+  bool wouldLoseWork() const;
 
   /// Stops the opening of a photo or, if there is none, a render, or else all other work.
   void cancel();
@@ -79,6 +102,7 @@ class Document : public QObject {
   void changed();
   void progressed();
   void exported(const std::filesystem::path& path);
+  void saved(const std::filesystem::path& path);
   void failed(const QString& cause);
   /// Something that the artist should know, and that is no failure.
   void told(const QString& news);
@@ -86,8 +110,12 @@ class Document : public QObject {
  private:
   class Step;
 
-  void adopt(const Source& source, std::unique_ptr<Workshop> workshop);
-  void swap(Composition& other);
+  /// Each arrangement's name and work.
+  using Contents = std::vector<std::pair<QString, Composition>>;
+
+  Contents contents() const;
+  void adopt(const Source& source, const Project& project);
+  void swap(Composition& other, std::shared_ptr<const Book>& book);
   void refresh();
   std::optional<Progress> otherProgress() const;
   void proceedAtLeisure();
@@ -99,10 +127,15 @@ class Document : public QObject {
   std::optional<CameraMove> lookout_;
   bool orbitExpected_ = false;
   std::vector<std::function<void()>> waiting_;
+  std::shared_ptr<const Book> book_ = std::make_shared<Book>();
+  QString photoName_;
+  std::optional<std::filesystem::path> projectFile_;
+  Contents saved_;
   Composition exported_;
   Preview preview_;
   QUndoStack history_;
   Lane opening_;
+  Lane saving_;
   Errands errands_;
   Variations variations_{*this};
 };

@@ -38,9 +38,9 @@ class Lane : public QObject {
 
   /// The same, but a running job finishes first. Of the jobs that wait for it, only the newest is kept.
   template <class Work, class Done>
-  void startNext(Work work, Done done, Failed failed) {
-    next_ = [this, work = std::move(work), done = std::move(done), failed = std::move(failed)] {
-      start({}, work, done, failed);
+  void startNext(Work work, Done done, Failed failed, const QString& activity = {}) {
+    next_ = [this, activity, work = std::move(work), done = std::move(done), failed = std::move(failed)] {
+      start(activity, work, done, failed);
     };
     if (!busy()) std::exchange(next_, {})();
   }

@@ -4,8 +4,10 @@
 
 namespace restage {
 
-Perception::Perception(Photo photo, std::shared_ptr<const Space> standIn, QObject* parent)
-    : QObject(parent), photo_(std::move(photo)), space_(std::move(standIn)) {}
+Perception::Perception(Photo photo, std::shared_ptr<const Space> standIn, bool analysed, QObject* parent)
+    : QObject(parent), photo_(std::move(photo)), space_(std::move(standIn)) {
+  if (analysed) measuring_ = Step::done;
+}
 
 void Perception::start() {
   for (Step* step : {&selecting_, &measuring_}) {

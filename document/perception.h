@@ -10,8 +10,8 @@ class Perception : public QObject {
   Q_OBJECT
 
  public:
-  /// `standIn` is the space until the photo has been analysed.
-  Perception(Photo photo, std::shared_ptr<const Space> standIn, QObject* parent);
+  /// `standIn` is the space until the photo has been analysed, or for good if it is `analysed`.
+  Perception(Photo photo, std::shared_ptr<const Space> standIn, bool analysed, QObject* parent);
 
   /// Starts whatever has not succeeded yet.
   void start();

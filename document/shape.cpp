@@ -96,21 +96,26 @@ Shape outlined(const ShapeRequest& request) {
 
 Shape matted(const ShapeRequest& request, const Job& job) {
   const auto& [photo, selector, marking, before] = request;
-  Shape shape;
-  shape.state = Shape::State::matted;
-  shape.space = before.space;
-  shape.answer = before.answer;
-  shape.strokes = marking->strokes.size();
-  if (marking->clicked() && !shape.answer) {
-    shape.answer = std::make_shared<const Mask>(selector->matte(marking->prompt, shape.space.get(), job));
-  }
-  const auto& start = marking->clicked() ? shape.answer : marking->rough;
+  std::shared_ptr<const Mask> answer = before.answer;
+  if (marking->clicked() && !answer)
+    answer = std::make_shared<const Mask>(selector->matte(marking->prompt, before.space.get(), job));
+  const auto& start = marking->clicked() ? answer : marking->rough;
   Mask mask = brushed(start ? *start : Mask(), marking->strokes, photo.frame(), job);
   if (!marking->clicked() && !mask.empty()) mask = trimmed(matteFromMask(photo, mask, job));
-  if (mask.empty()) return shape;
-  shape.outline = traced(mask.pixels, mask.bounds());
-  shape.thumbnail = thumbnailOf(photo, mask);
-  shape.matte = std::make_shared<const Mask>(std::move(mask));
+  Shape shape = restored(photo, *marking,
+                         {answer, mask.empty() ? nullptr : std::make_shared<const Mask>(std::move(mask))});
+  shape.space = before.space;
+  return shape;
+}
+
+Shape restored(const Photo& photo, const Marking& marking, const Matting& matting) {
+  if (marking.insert) return shapeOfInsert(marking.rough);
+  const auto& [answer, matte] = matting;
+  Shape shape{
+      .state = Shape::State::matted, .answer = answer, .matte = matte, .strokes = marking.strokes.size()};
+  if (!matte) return shape;
+  shape.outline = traced(matte->pixels, matte->bounds());
+  shape.thumbnail = thumbnailOf(photo, *matte);
   return shape;
 }
 

@@ -3,7 +3,7 @@
 #include <QImage>
 #include <QPainterPath>
 
-#include "document/composition.h"
+#include "document/project.h"
 
 namespace restage {
 
@@ -38,6 +38,9 @@ Shape outlined(const ShapeRequest& request);
 
 /// The request's shape with its matte at full size.
 Shape matted(const ShapeRequest& request, const Job& job);
+
+/// The shape of a marking whose matte is known.
+Shape restored(const Photo& photo, const Marking& marking, const Matting& matting);
 
 /// The box round a shape that has a matte or, failing that, a quick outline; nothing if it covers nothing.
 std::optional<PinnedBox> boxOf(const Marking& marking, const Shape& shape, const Space& space);

@@ -51,6 +51,18 @@ std::optional<PinnedBox> Shapes::fittedBox(const Object& object) const {
   return found == entries_.end() || found->shape.blank() ? std::nullopt : found->box;
 }
 
+Mattings Shapes::mattingsOf(const Composition& composition) const {
+  Mattings mattings;
+  for (const Object& object : composition.objects) {
+    if (const Shape& shape = of(object); shape.state == Shape::State::matted) {
+      mattings[object.marking] = {shape.answer, shape.matte};
+    } else if (known_.contains(object.marking)) {
+      mattings[object.marking] = known_.at(object.marking);
+    }
+  }
+  return mattings;
+}
+
 Edit Shapes::editOf(const Composition& composition, const Space& space) const {
   Edit edit{{}, composition.regionStrokes, composition.camera};
   for (const Object& object : composition.objects) {
@@ -84,17 +96,20 @@ void Shapes::advance(Worker& worker, const std::vector<Object>& objects, Shape::
   if (worker.lane.busy() && std::ranges::contains(objects, worker.marking, &Object::marking)) return;
   worker.lane.cancel();
   const auto newestFirst = objects | std::views::reverse;
-  const auto next = std::ranges::find_if(newestFirst, [&](const Object& object) {
-    return of(object).state == from && perception_.canAnswer(*object.marking);
-  });
+  const auto next = std::ranges::find_if(
+      newestFirst, [&](const Object& object) { return of(object).state == from && canAnswer(object); });
   if (next == newestFirst.end()) return;
 
   worker.marking = next->marking;
   ShapeRequest request{photo_, perception_.selector(), next->marking, of(*next)};
   if (from == Shape::State::waiting && perception_.space()->measured)
     request.shape.space = perception_.space();
+  const auto known = known_.contains(next->marking) ? std::optional(known_.at(next->marking)) : std::nullopt;
   worker.lane.start(
-      tr("Refining the edges"), [work, request](const Job& job) { return work(request, job); },
+      tr("Refining the edges"),
+      [work, request, known](const Job& job) {
+        return known ? restored(request.photo, *request.marking, *known) : work(request, job);
+      },
       [this, marking = next->marking](const Shape& shape) {
         std::ranges::find(entries_, marking, &Entry::marking)->shape = shape;
         Q_EMIT changed();

@@ -21,6 +21,14 @@ class Shapes : public QObject {
               const std::shared_ptr<const Space>& space);
   void cancel();
 
+  /// Takes these in place of computing them.
+  void learn(Mattings mattings) { known_ = std::move(mattings); }
+  /// Those of the objects of `composition` that are ready.
+  Mattings mattingsOf(const Composition& composition) const;
+  bool canAnswer(const Object& object) const {
+    return known_.contains(object.marking) || perception_.canAnswer(*object.marking);
+  }
+
   const Shape& of(const Object& object) const;
   /// The latest that was fitted, which may be that of an earlier shape or space.
   std::optional<PinnedBox> fittedBox(const Object& object) const;
@@ -56,6 +64,7 @@ class Shapes : public QObject {
 
   Photo photo_;
   const Perception& perception_;
+  Mattings known_;
   std::list<Entry> entries_;  ///< The most recently used first.
   Worker outlining_{Lane(this), nullptr};
   Worker matting_{Lane(this), nullptr};

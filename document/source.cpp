@@ -28,8 +28,7 @@ Source Source::fromFile(const std::filesystem::path& path) {
 
 Source Source::fromBytes(const QString& name, const QByteArray& bytes) {
   const auto decode = [name, bytes](const Job& job) {
-    const std::span view(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-    return Photo::decode(view, name.toStdString(), job);
+    return Photo::decode({bytes.begin(), bytes.end()}, name.toStdString(), job);
   };
   return {name, std::nullopt, decode, assumedSpace};
 }

@@ -6,8 +6,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "geometry/space.h"
-#include "imaging/photo.h"
+#include "document/project.h"
 
 namespace restage {
 
@@ -18,7 +17,11 @@ struct Source {
   std::function<Photo(const Job&)> read;
   /// Gives the space that stands in until the photo has been analysed.
   std::function<std::shared_ptr<const Space>(const Photo&)> standIn;
+  bool recovered = false;  ///< Whether `file` is autosave's, and so no place to save to.
 
+  bool isProject() const { return file && isProjectFile(*file); }
+
+  /// A photo or a project.
   static Source fromFile(const std::filesystem::path& path);
   /// From the bytes of a photo file.
   static Source fromBytes(const QString& name, const QByteArray& bytes);

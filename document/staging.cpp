@@ -40,14 +40,25 @@ void Staging::update(const Edit& edit, const std::shared_ptr<const Space>& space
 }
 
 void Staging::save(const Edit& edit, const std::shared_ptr<const Space>& space,
-                   const std::filesystem::path& path) {
+                   const std::map<int, std::string>& names, const Delivery& delivery) {
   follow(space);
+  write([stager = stager_, edit, space, names, delivery](const Job& job) {
+    return deliver(delivery, {stager->prepare(edit, Quality::full, job), *space, edit, names}, job);
+  });
+}
+
+void Staging::save(const KeptPicture& picture, const Delivery& delivery) {
+  write([photo = photo_, picture, delivery](const Job& job) {
+    return photo.encode(delivery.path, picture.retouches(job), job, delivery.options);
+  });
+}
+
+void Staging::write(const std::function<Output(const Job&)>& encode) {
   preparing_.reset();
   lane_.start(
       tr("Rendering"),
-      [photo = photo_, stager = stager_, edit, path](const Job& job) {
-        const Stage stage = stager->prepare(edit, Quality::full, job);
-        photo.save(path, stage.retouches(edit, job), job);
+      [encode](const Job& job) {
+        writeFile(encode(job), job);
         return std::monostate();
       },
       [this](std::monostate) { Q_EMIT saved(); }, [this](const QString& cause) { Q_EMIT saveFailed(cause); });

@@ -3,6 +3,8 @@
 #include <filesystem>
 
 #include "document/perception.h"
+#include "document/project.h"
+#include "pipeline/delivery.h"
 #include "pipeline/stager.h"
 
 namespace restage {
@@ -25,11 +27,18 @@ class Staging : public QObject {
   /// Does nothing during an export.
   void update(const Edit& edit, const std::shared_ptr<const Space>& space, bool sharpen);
   /// Prepares a full stage of exactly `edit` and writes it.
-  void save(const Edit& edit, const std::shared_ptr<const Space>& space, const std::filesystem::path& path);
+  void save(const Edit& edit, const std::shared_ptr<const Space>& space,
+            const std::map<int, std::string>& names, const Delivery& delivery);
+  /// Writes a picture that has been drawn already.
+  void save(const KeptPicture& picture, const Delivery& delivery);
   void cancel() { lane_.cancel(); }
 
   /// The newest stage, which may be that of an earlier edit.
   const std::optional<Staged>& staged() const { return staged_; }
+  /// Whether that is a full stage of exactly `edit` in `space`.
+  bool fits(const Edit& edit, const std::shared_ptr<const Space>& space) const {
+    return !outdated_ && space == space_ && staged_->quality == Quality::full && staged_->edit == edit;
+  }
   bool saving() const { return lane_.busy() && !preparing_; }
   const Lane& lane() const { return lane_; }
 
@@ -46,6 +55,7 @@ class Staging : public QObject {
   };
 
   void follow(const std::shared_ptr<const Space>& space);
+  void write(const std::function<Output(const Job&)>& encode);
   void prepare(const Request& request);
 
   Photo photo_;

@@ -147,15 +147,8 @@ void Variations::fail(const QString& cause) {
 }
 
 void Variations::download(const Engine& engine, const QString& token) {
-  const auto work = [models = engine.models(), token = token.trimmed().toStdString()](const Job& job) {
-    Hub hub = Hub::fromEnvironment();
-    if (!token.empty()) hub.token = token;
-    const ModelStore store(hub);
-    store.checkRoom(models);
-    for (const Model& model : models) {
-      store.accept(model);
-      store.get(model, job);
-    }
+  const auto work = [model = engine.model(), token = token.toStdString()](const Job& job) {
+    install(model, token, job);
     return std::monostate();
   };
   const auto end = [this] {

@@ -4,9 +4,9 @@
 
 namespace restage {
 
-Workshop::Workshop(const Photo& photo, std::shared_ptr<const Space> standIn)
+Workshop::Workshop(const Photo& photo, std::shared_ptr<const Space> standIn, bool analysed)
     : photo_(photo),
-      perception_(photo, std::move(standIn), this),
+      perception_(photo, std::move(standIn), analysed, this),
       shapes_(photo, perception_, this),
       staging_(photo, perception_, this) {
   connect(&perception_, &Perception::changed, this, &Workshop::schedule);
@@ -23,7 +23,7 @@ Workshop::Workshop(const Photo& photo, std::shared_ptr<const Space> standIn)
   connect(&staging_, &Staging::saved, this, [this] {
     const Export done = *std::exchange(export_, std::nullopt);
     schedule();
-    Q_EMIT exported(done.path, done.composition);
+    Q_EMIT exported(done.delivery, done.composition);
   });
   for (const Lane* lane : lanes()) connect(lane, &Lane::progressed, this, &Workshop::progressed);
   perception_.start();
@@ -48,6 +48,28 @@ void Workshop::setComposition(Composition composition) {
   schedule();
 }
 
+void Workshop::learn(const Arrangement& arrangement) {
+  shapes_.learn(arrangement.mattings);
+  picture_ = arrangement.picture;
+}
+
+Arrangement Workshop::arrangementOf(const QString& name, const Composition& composition) const {
+  Arrangement arrangement{name, composition, shapes_.mattingsOf(composition), picture_};
+  if (arrangement.currentPicture()) return arrangement;
+  arrangement.picture.reset();
+  Edit edit = shapes_.editOf(composition, *space(composition.correction));
+  const auto ready = [&](const Object& object) {
+    return object.atHome() || shapes_.of(object).state == Shape::State::matted;
+  };
+  if (!staging_.fits(edit, space(composition.correction)) || !std::ranges::all_of(composition.objects, ready))
+    return arrangement;
+  edit.finishes = composition.finishes();
+  arrangement.picture = std::make_shared<KeptPicture>(
+      composition.work(),
+      [stage = staged()->stage, edit](const Job& job) { return stage.retouches(edit, job); });
+  return arrangement;
+}
+
 void Workshop::setSelection(std::vector<int> ids) {
   composition_.selection = std::move(ids);
   schedule();
@@ -57,9 +79,9 @@ void Workshop::expectOrbit(bool expected) {
   if (std::exchange(orbitExpected_, expected) != expected) schedule();
 }
 
-void Workshop::exportTo(const std::filesystem::path& path) {
+void Workshop::exportTo(const Delivery& delivery) {
   if (staging_.saving()) staging_.cancel();
-  export_ = {path, composition_};
+  export_ = {delivery, composition_};
   export_->composition.selection.clear();
   setComposition(composition_);
 }
@@ -136,11 +158,16 @@ void Workshop::advanceStage() {
 }
 
 void Workshop::advanceExport() {
-  if (!export_ || staging_.saving() || perception_.lane().busy()) return;
+  if (!export_ || staging_.saving()) return;
+  if (picture_ && export_->delivery.isFlat() && picture_->of == export_->composition.work())
+    return staging_.save(*picture_, export_->delivery);
+  if (perception_.lane().busy()) return;
+  std::map<int, std::string> names;
   Composition wanted = export_->composition;
   for (const Object& object : export_->composition.objects) {
+    names[object.id] = object.name.toStdString();
     if (shapes_.of(object).state == Shape::State::matted) continue;
-    if (perception_.canAnswer(*object.marking) && !export_->composition.idle(object)) return;
+    if (shapes_.canAnswer(object) && !export_->composition.idle(object)) return;
     if (!object.atHome()) {
       abandonExport(tr("%1 was clicked, and the selection model is missing.").arg(object.name));
       return;
@@ -149,7 +176,7 @@ void Workshop::advanceExport() {
   }
   Edit edit = shapes_.editOf(wanted, *working_.space);
   edit.finishes = wanted.finishes();
-  staging_.save(edit, working_.space, export_->path);
+  staging_.save(edit, working_.space, names, export_->delivery);
 }
 
 void Workshop::abandonExport(const QString& cause) {

@@ -12,20 +12,24 @@ class Workshop : public QObject {
   Q_OBJECT
 
  public:
-  /// `standIn` is the space until the photo has been analysed.
-  Workshop(const Photo& photo, std::shared_ptr<const Space> standIn);
+  /// `standIn` is the space until the photo has been analysed, or for good if it is `analysed`.
+  Workshop(const Photo& photo, std::shared_ptr<const Space> standIn, bool analysed = false);
 
   /// Destroys `workshop` on another thread, since its jobs take a moment to stop and its memory to free.
   static void retire(std::unique_ptr<Workshop> workshop);
 
   /// Also ends a pause, though a cancelled model starts again only if a click needs it.
   void setComposition(Composition composition);
+  /// Takes an arrangement's mattes and picture in place of computing them.
+  void learn(const Arrangement& arrangement);
+  /// `composition` under that name, with all that is ready of it.
+  Arrangement arrangementOf(const QString& name, const Composition& composition) const;
   /// Leaves a pause as it is.
   void setSelection(std::vector<int> ids);
   /// Whether to keep a stage ready that can draw a moved camera, though it has not moved yet.
   void expectOrbit(bool expected);
   /// Exports the composition as it is now, once its mattes and any analysis under way are done.
-  void exportTo(const std::filesystem::path& path);
+  void exportTo(const Delivery& delivery);
   /// Stops all work, an export included.
   void cancel();
   /// Takes up what was cancelled, and tries again what failed.
@@ -47,13 +51,13 @@ class Workshop : public QObject {
   /// A result has come in, or work has started or stopped.
   void changed();
   void progressed();
-  void exported(const std::filesystem::path& path, const restage::Composition& composition);
+  void exported(const restage::Delivery& delivery, const restage::Composition& composition);
   void failed(const QString& cause);
   void told(const QString& news);
 
  private:
   struct Export {
-    std::filesystem::path path;
+    Delivery delivery;
     Composition composition;
   };
 
@@ -76,6 +80,7 @@ class Workshop : public QObject {
   Shapes shapes_;
   Staging staging_;
   Composition composition_;
+  std::shared_ptr<const KeptPicture> picture_;
   std::optional<Export> export_;
   CorrectedSpace working_;
   bool orbitExpected_ = false;

@@ -49,7 +49,7 @@ Camera cameraFrom(const Json& json, const cv::Size& size) {
 }
 
 Json parseJson(std::span<const unsigned char> bytes, const std::string& name) {
-  if (bytes.size() > size_t{64} << 20) throw Error(name + " is larger than 64 MB");
+  if (bytes.size() > largestJson) throw Error(name + " is larger than 64 MB");
   Json json = Json::parse(
       bytes.begin(), bytes.end(),
       [&](int depth, Json::parse_event_t, Json&) {

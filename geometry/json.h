@@ -26,6 +26,8 @@ Box boxFrom(const Json& json);
 Plane planeFrom(const Json& json);
 Camera cameraFrom(const Json& json, const cv::Size& size);
 
+inline constexpr size_t largestJson = size_t{64} << 20;
+
 /// Throws Error, with `name` in it, for anything but JSON of at most 64 MB that nests at most 32 deep.
 Json parseJson(std::span<const unsigned char> bytes, const std::string& name);
 

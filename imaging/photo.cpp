@@ -1,30 +1,24 @@
 #include "imaging/photo.h"
 
+#include <glib.h>
+
 #include <opencv2/imgproc.hpp>
 
+#include "imaging/photo/data.h"
 #include "imaging/photo/formats.h"
+#include "imaging/photo/preset.h"
 #include "imaging/photo/profile.h"
-#include "imaging/photo/pyramid.h"
 #include "imaging/photo/rows.h"
 #include "imaging/srgb.h"
 
 namespace restage {
 
-struct Photo::Data {
-  Data(Original from, const Job& job)
-      : original(std::move(from)), colour(Colour::of(original)), pyramid(original.samples, *colour, job) {}
-
-  Original asSrgb(const Job& job) const;
-  void retouch(Original& picture, const Retouch& retouch, const Job& job) const;
-
-  Original original;
-  std::unique_ptr<const Colour> colour;
-  PhotoPyramid pyramid;
-};
-
-/// For formats that cannot hold the photo's own colours.
-Original Photo::Data::asSrgb(const Job& job) const {
+Original Photo::Data::copy(bool wanted, const Job& job) const {
   Original picture = original;
+  if (wanted && colour->isReversible()) {
+    picture.samples = picture.samples.clone();
+    return picture;
+  }
   picture.model = ColourModel::rgb;
   picture.profile = standardProfile(RgbSpace::srgb);
   const int depth = original.bits > 8 ? CV_16U : CV_8U;
@@ -42,7 +36,7 @@ Original Photo::Data::asSrgb(const Job& job) const {
 
 /// A pixel whose light is unchanged keeps its samples. Converting it back would not always find them: several
 /// mixes of ink make one colour, and a transparent pixel's colour is not in its light.
-void Photo::Data::retouch(Original& picture, const Retouch& retouch, const Job& job) const {
+void Photo::Data::retouch(Original& picture, const Retouch& retouch, const Job& job, bool overOthers) const {
   constexpr double rounding = 1e-6;
   CV_Assert(retouch.region.size() == retouch.patch.pixels.size());
   const cv::Rect area = retouch.patch.bounds() & frameOf(picture.samples.size());
@@ -55,7 +49,8 @@ void Photo::Data::retouch(Original& picture, const Retouch& retouch, const Job& 
     cv::Mat converted(1, area.width, picture.samples.type());
     cv::Mat1b changed(1, area.width);
     for (int y = rows.start; y < rows.end; ++y) {
-      pyramid.read(area.y + y, {area.x, area.br().x}, before.data());
+      overOthers ? target->toLinear(picture.samples(area).row(y), before.data())
+                 : pyramid.read(area.y + y, {area.x, area.br().x}, before.data());
       for (int x = 0; x < area.width; ++x) {
         changed(0, x) = region(y, x) != 0 && cv::norm(after(y, x) - before[x], cv::NORM_L1) > rounding;
       }
@@ -69,8 +64,9 @@ Photo Photo::open(const std::filesystem::path& path, const Job& job) {
   return decode(readFile(path, job), path, job);
 }
 
-Photo Photo::decode(std::span<const unsigned char> bytes, const std::string& name, const Job& job) {
-  return Photo(std::make_shared<Data>(decodeOriginal(bytes, name, job), job));
+Photo Photo::decode(Bytes bytes, const std::string& name, const Job& job) {
+  Original original = decodeOriginal(bytes, name, job);
+  return Photo(std::make_shared<Data>(std::move(original), job, std::move(bytes)));
 }
 
 Photo Photo::fromSrgb(const cv::Mat& pixels) {
@@ -81,6 +77,10 @@ Photo Photo::fromSrgb(const cv::Mat& pixels) {
   original.model = pixels.channels() < 3 ? ColourModel::grey : ColourModel::rgb;
   original.bits = pixels.depth() == CV_8U ? 8 : 16;
   return Photo(std::make_shared<Data>(std::move(original), Job{}));
+}
+
+std::span<const unsigned char> Photo::file() const {
+  return data_->file;
 }
 
 cv::Size Photo::size() const {
@@ -103,16 +103,17 @@ cv::Mat3b Photo::srgb(const cv::Rect& area, const cv::Size& size) const {
   return overGrey(linear(area, size));
 }
 
-Output Photo::encode(const std::filesystem::path& path, std::span<const Retouch> retouches,
-                     const Job& job) const {
-  const Format format = formatFor(path, size());
+Output Photo::encode(const std::filesystem::path& path, std::span<const Retouch> retouches, const Job& job,
+                     const ExportOptions& options) const {
+  const Format format = formatFor(path, fitted(size(), options.longest.value_or(INT_MAX)));
   job.report("Exporting");
-  const bool asItIs = format.holdsColoursOf(data_->original) && data_->colour->isReversible();
-  Original picture = asItIs ? data_->original : data_->asSrgb(job);
-  if (asItIs) picture.samples = picture.samples.clone();
+  Original picture = data_->copy(format.holdsColoursOf(data_->original) && !options.srgb, job);
   for (const Retouch& retouch : retouches) data_->retouch(picture, retouch, job);
   picture.metadata.generated = std::ranges::any_of(retouches, &Retouch::generated);
-  return {path, encodeAs(format, std::move(picture), job)};
+  picture.metadata.keepsPlace = options.keepsPlace;
+  if (options.longest) picture = shrunk(std::move(picture), *options.longest, job);
+  if (!options.label.empty()) addLabel(picture, options.label);
+  return {path, encodeAs(format, std::move(picture), options.quality, job)};
 }
 
 void Photo::save(const std::filesystem::path& path, std::span<const Retouch> retouches,
@@ -120,10 +121,14 @@ void Photo::save(const std::filesystem::path& path, std::span<const Retouch> ret
   writeFile(encode(path, retouches, job), job);
 }
 
-void Photo::checkExport(const std::filesystem::path& path,
-                        std::span<const std::filesystem::path> inputs) const {
+void Photo::checkExport(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs,
+                        const ExportOptions& options) const {
   checkOutput(path, inputs);
-  formatFor(path, size());
+  formatFor(path, fitted(size(), options.longest.value_or(INT_MAX)));
+  const std::string& label = options.label;
+  if (!label.empty() && (label.size() > longestLabel || !g_utf8_validate(label.c_str(), -1, nullptr) ||
+                         label.find_first_not_of(" \t\r\n") == std::string::npos))
+    throw Error("The label must be UTF-8 text of at most 400 bytes");
 }
 
 std::string Photo::defaultExtension() const {

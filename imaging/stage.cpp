@@ -30,13 +30,15 @@ void honourStrokes(const Photo& photo, const std::vector<Stroke>& strokes, const
   });
 }
 
-Frame drawInPlace(const StageParts& parts, const Edit& edit, const View& view) {
+Frame drawInPlace(const StageParts& parts, const Edit& edit, const View& view, Peel peel) {
   const Cast cast(parts, edit);
   Frame frame{parts.photo.linear(view.area, view.size), cv::Mat1b::zeros(view.size),
               cv::Mat1b::zeros(view.size), cv::Mat1b::zeros(view.size)};
   for (const Subject* subject : cast.departed) subject->plate->draw(view, frame.image, frame.region);
-  for (const Mover& mover : cast.movers) paintShadow(parts, cast, mover, view, frame);
-  for (const Mover& mover : cast.movers) paintFigure(parts, cast, mover, view, frame);
+  for (const Mover& mover : cast.movers | std::views::take(peel.shadows ? std::ssize(cast.movers) : 0))
+    paintShadow(parts, cast, mover, view, frame);
+  for (const Mover& mover : std::span(cast.movers).first(std::min(peel.figures, cast.movers.size())))
+    paintFigure(parts, cast, mover, view, frame);
   return frame;
 }
 
@@ -81,12 +83,15 @@ Eigen::Isometry3d Stage::viewFromPhoto(const CameraMove& move) const {
   return follows(move) ? orbit::viewpointOf(*parts_->scenery, move) : Eigen::Isometry3d::Identity();
 }
 
-Frame Stage::draw(const Edit& edit, const cv::Rect& area, const cv::Size& size) const {
+Frame Stage::draw(const Edit& edit, const cv::Rect& area, const cv::Size& size, Peel peel) const {
   const View view{area, size};
-  Frame frame = follows(edit.camera) ? orbit::draw(*parts_, edit, view) : drawInPlace(*parts_, edit, view);
-  for (const auto& finish : finishesOf(edit))
+  Frame frame =
+      follows(edit.camera) ? orbit::draw(*parts_, edit, view) : drawInPlace(*parts_, edit, view, peel);
+  for (const auto& finish : finishesOf(edit)) {
+    if (!(finish->groundLight.empty() ? peel.painted : peel.shadows)) continue;
     finish->apply(*this, {edit.items, edit.regionStrokes, follows(edit.camera) ? edit.camera : CameraMove()},
                   view, frame);
+  }
   if (!follows(edit.camera)) honourStrokes(parts_->photo, edit.regionStrokes, area, frame);
   return frame;
 }
@@ -156,20 +161,20 @@ std::vector<cv::Rect> Stage::windows(const Edit& edit) const {
   return windows;
 }
 
-std::vector<Retouch> Stage::retouches(const Edit& edit, const Job& job) const {
+std::vector<Retouch> Stage::retouches(const Edit& edit, const Job& job, Peel peel,
+                                      const cv::Rect& area) const {
   // Tiles bound both the memory and the time between two looks at Cancel.
   const int side = follows(edit.camera) ? 512 : 1024;
   const bool generated = !finishesOf(edit).empty();
   std::vector<Retouch> retouches;
   for (const cv::Rect& window : windows(edit)) {
-    for (int top = 0; top < window.height; top += side) {
-      for (int left = 0; left < window.width; left += side) {
-        job.report("Rendering", static_cast<double>(top) / window.height);
-        const cv::Rect tile = cv::Rect(window.x + left, window.y + top, side, side) & window;
-        const Frame frame = draw(edit, tile, tile.size());
-        if (cv::hasNonZero(frame.region))
-          retouches.push_back({{tile.tl(), frame.image}, frame.region, generated});
-      }
+    for (const cv::Rect& tile : tilesOf(window, side)) {
+      if (!area.empty() && (tile & area).empty()) continue;
+      job.report("Rendering", static_cast<double>(tile.y - window.y) / window.height);
+      const Frame frame = draw(edit, tile, tile.size(), peel);
+      const cv::Rect part = (area.empty() ? tile : tile & area) - tile.tl();
+      if (cv::hasNonZero(frame.region(part)))
+        retouches.push_back({{tile.tl() + part.tl(), frame.image(part)}, frame.region(part), generated});
     }
   }
   return retouches;

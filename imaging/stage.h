@@ -23,6 +23,13 @@ struct Frame {
 /// `edit` without what it puts anywhere.
 Edit emptied(Edit edit);
 
+/// How much of an edit is drawn over its clean plate.
+struct Peel {
+  bool shadows = true;
+  size_t figures = SIZE_MAX;  ///< Counted from the back.
+  bool painted = true;        ///< Whether the large engines' pictures lie on top.
+};
+
 struct StageParts;
 
 /// A photo taken apart for an edit: cut-outs, shadows, and what lay behind them. It draws that edit, and any
@@ -41,7 +48,7 @@ class Stage {
   Eigen::Isometry3d viewFromPhoto(const CameraMove& move) const;
 
   /// `area` of the edited photo, which lies within its frame, resized to `size`. The time follows `size`.
-  Frame draw(const Edit& edit, const cv::Rect& area, const cv::Size& size) const;
+  Frame draw(const Edit& edit, const cv::Rect& area, const cv::Size& size, Peel peel = {}) const;
 
   /// The same, averaged down from twice the size, so that a small picture has no jagged edges.
   Frame drawEvenly(const Edit& edit, const cv::Rect& area, const cv::Size& size) const;
@@ -58,8 +65,9 @@ class Stage {
   /// The parts of the photo that `edit` can change. They do not overlap.
   std::vector<cv::Rect> windows(const Edit& edit) const;
 
-  /// The edit at full size, as Photo::save takes it.
-  std::vector<Retouch> retouches(const Edit& edit, const Job& job = {}) const;
+  /// The edit at full size, as Photo::save takes it; all of it, or that within `area`.
+  std::vector<Retouch> retouches(const Edit& edit, const Job& job = {}, Peel peel = {},
+                                 const cv::Rect& area = {}) const;
 
   /// The outline of `item` at its pose, as closed polygons in the photo's pixels.
   std::vector<std::vector<cv::Point2d>> outline(const Item& item, const CameraMove& camera = {}) const;

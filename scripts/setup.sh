@@ -75,6 +75,10 @@ provide() {
 }
 
 install_with_best_libtorch() {
+  if [[ ${RESTAGE_CUDA-} == always ]]; then
+    CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9} install_packages "${@/=cpu_mkl\*/=cuda*}"
+    return
+  fi
   if [[ ${RESTAGE_CUDA:-1} != 0 ]] && nvidia-smi -L &>/dev/null; then
     install_packages "${@/=cpu_mkl\*/=cuda*}" && return
     say "libtorch for CUDA could not be installed; taking the one for the CPU"

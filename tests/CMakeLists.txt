@@ -18,9 +18,10 @@ restage_tests(inference restage_inference restage_pipeline torch nlohmann_json::
 restage_tests(geometry restage_geometry nlohmann_json::nlohmann_json GTest::gtest_main)
 restage_tests(scene restage_scene GTest::gtest_main)
 restage_tests(pipeline restage_pipeline Qt6::Network nlohmann_json::nlohmann_json GTest::gtest_main)
+restage_tests(training restage_training restage_loop torch GTest::gtest_main)
 restage_tests(imaging restage_imaging PkgConfig::Vips GTest::gtest_main)
 restage_tests(app restage_imaging Qt6::Core nlohmann_json::nlohmann_json GTest::gtest_main)
-target_compile_definitions(app_tests PRIVATE RESTAGE_PROGRAM="$<TARGET_FILE:restage>")
+target_compile_definitions(app_tests PRIVATE RESTAGE_PROGRAM="$<TARGET_FILE:restage>" RESTAGE_MPIRUN="${MPIEXEC_EXECUTABLE}")
 add_dependencies(app_tests restage)
 
 set(window_libraries restage_ui Qt6::Test GTest::gtest_main)

@@ -43,6 +43,9 @@ void Banner::follow(Document& document) {
   connect(&document, &Document::exported, this, [this](const std::filesystem::path& path) {
     tell(tr("Exported %1").arg(QString::fromStdString(path.string())));
   });
+  connect(&document, &Document::saved, this, [this](const std::filesystem::path& path) {
+    tell(tr("Saved %1").arg(QString::fromStdString(path.string())));
+  });
   connect(&document, &Document::changed, this, [this, &document] {
     if (document.hasPhoto()) setMissing(document.workshop().perception().missing());
   });

@@ -5,6 +5,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "ui/arrangement_bar.h"
 #include "ui/forms.h"
 #include "ui/invention_note.h"
 #include "ui/object_list.h"
@@ -106,7 +107,7 @@ QWidget* makeObjectPanel(const Commands& commands, const Toolbox& toolbox, Docum
 
 QToolBar* makeTopBar(const Commands& commands, Toolbox& toolbox, Canvas& canvas) {
   QToolBar* bar = makeBar("top", 20);
-  bar->addAction(commands.named("open"));
+  bar->addActions({commands.named("open"), commands.named("save")});
   bar->addSeparator();
   bar->addActions({commands.named("undo"), commands.named("redo")});
   showWith(toolbox, {Toolbox::Family::brush}, bar->addWidget(toolbox.makeSizeControl()));
@@ -159,6 +160,13 @@ QWidget* makeSidePanel(const Commands& commands, const Toolbox& toolbox, Documen
   panel->setFixedWidth(panelWidth);
   auto* column = new QVBoxLayout(panel);
   column->setContentsMargins(14, 6, 12, 14);
+  QToolBar* arranging = makeBar("options", 18);
+  arranging->addActions({commands.named("newArrangement"), commands.named("renameArrangement"),
+                         commands.named("deleteArrangement")});
+  auto* row = new QHBoxLayout;
+  row->addWidget(new ArrangementPicker(document), 1);
+  row->addWidget(arranging);
+  column->addLayout(row);
   column->addWidget(tabs, 1);
   column->addWidget(new InventionNote(document));
   return panel;

@@ -4,10 +4,14 @@
 #include <numbers>
 
 #include "document/arrange.h"
+#include "document/arrangements.h"
 #include "document/marking.h"
 #include "document/sample.h"
 #include "ui/action.h"
+#include "ui/arrangement_bar.h"
 #include "ui/layout_window.h"
+#include "ui/model_manager.h"
+#include "ui/recent_files.h"
 
 namespace restage {
 namespace {
@@ -48,17 +52,32 @@ QAction* Commands::addSwitch(QMenu& menu, const QString& name, const QString& te
 
 void Commands::addFileMenu(QMenu& menu, QWidget& window, FileFlow& files) {
   add(menu, Needs::nothing, "open", tr("Open…"), {tr("Ctrl+O")}, [&files] { files.chooseOpen(); });
+  menu.addMenu(makeRecentMenu(window, document_, files));
   add(menu, Needs::nothing, "paste", tr("Paste"), {tr("Ctrl+V")},
       [this, &files] { files.paste(FileFlow::Opaque::opens, canvas_.pointed()); });
   add(menu, Needs::nothing, "openSample", tr("Open the Sample"), {},
       [&files] { files.open(sampleSource()); });
   menu.addSeparator();
+  add(menu, Needs::photo, "save", tr("Save Project"), {tr("Ctrl+S")}, [&files] { files.save(false); });
+  add(menu, Needs::photo, "saveAs", tr("Save Project As…"), {tr("Ctrl+Shift+S")},
+      [&files] { files.save(true); });
+  menu.addSeparator();
   add(menu, Needs::photo, "export", tr("Export…"), {tr("Ctrl+E")}, [&files] { files.chooseExport(); });
+  add(menu, Needs::photo, "exportPreset", tr("Export with a Preset…"), {tr("Ctrl+Shift+E")},
+      [&files] { files.choosePreset(); });
+  for (const auto& [name, text, kind] :
+       {std::tuple("exportMask", tr("Export Mask…"), Delivery::Kind::mask),
+        {"exportDepth", tr("Export Depth…"), Delivery::Kind::depth},
+        {"exportAnimation", tr("Export Animation…"), Delivery::Kind::animation}})
+    add(menu, Needs::photo, name, text, {}, [&files, kind] { files.chooseOtherExport(kind); });
   add(menu, Needs::photo, "exportLayouts", tr("Export Layout Images…"), {},
       [&files] { files.chooseLayoutExport(); });
   add(menu, Needs::photo, "exportScene", tr("Export Scene as glTF…"), {},
       [&files] { files.chooseSceneExport(); });
   menu.addSeparator();
+  auto* models = new ModelManager(window);
+  connect(models, &ModelManager::changed, &document_.variations(), &Variations::downloaded);
+  add(menu, Needs::nothing, "models", tr("Models…"), {}, [models] { models->show(); });
   add(menu, Needs::nothing, "quit", tr("Quit"), {tr("Ctrl+Q")}, [&window] { window.close(); });
 }
 
@@ -140,6 +159,15 @@ void Commands::addBoxMenu(QMenu& menu, Toolbox& toolbox) {
 }
 
 void Commands::addSceneMenu(QMenu& menu, QWidget& window, Toolbox& toolbox) {
+  add(menu, Needs::photo, "newArrangement", tr("New Arrangement"), {tr("Ctrl+N")},
+      [this] { duplicateArrangement(document_); });
+  add(menu, Needs::photo, "nextArrangement", tr("Next Arrangement"), {tr("Ctrl+PgDown")},
+      [this] { showArrangement(document_, (document_.book().current + 1) % document_.book().all.size()); });
+  add(menu, Needs::photo, "renameArrangement", tr("Rename Arrangement…"), {},
+      [this, &window] { askArrangementName(document_, window); });
+  add(menu, Needs::photo, "deleteArrangement", tr("Delete Arrangement"), {},
+      [this] { deleteArrangement(document_); });
+  menu.addSeparator();
   menu.addActions(toolbox.cameraModes());
   add(menu, Needs::photo, "home", tr("Camera Home"), {Qt::Key_Home}, [this] {
     canvas_.cancelGesture();

@@ -1,17 +1,14 @@
 #include "ui/engine_form.h"
 
 #include <QAction>
-#include <QCheckBox>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 
 #include "ui/dialogs.h"
+#include "ui/download_dialog.h"
 #include "ui/theme.h"
 
 namespace restage {
 namespace {
-
-constexpr int dialogWidth = 480;
 
 /// At its least value it shows `open`, if that is given.
 QSpinBox* makeWhole(const QString& name, int least, int most, const QString& open = {}) {
@@ -24,18 +21,6 @@ QSpinBox* makeWhole(const QString& name, int least, int most, const QString& ope
   box->setAlignment(Qt::AlignRight);
   box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   return box;
-}
-
-QString sizeOf(const Engine& engine) {
-  int64_t bytes = 0;
-  for (const Model& model : engine.models()) bytes += model.bytes();
-  return QString::fromStdString(inBytes(bytes));
-}
-
-QLabel* paragraph(const QString& text = {}) {
-  QLabel* label = plainLabel(text);
-  label->setWordWrap(true);
-  return label;
 }
 
 }  // namespace
@@ -71,7 +56,11 @@ EngineForm::EngineForm(Document& document)
 
   connect(engine_, &QComboBox::currentIndexChanged, this, &EngineForm::describe);
   connect(&document.variations(), &Variations::downloaded, this, &EngineForm::describe);
-  connect(download_, &QPushButton::clicked, this, &EngineForm::offerDownload);
+  connect(download_, &QPushButton::clicked, this, [this] {
+    offerDownload(*window(), picked()->model(), [this, engine = picked()](const QString& token) {
+      document_.variations().download(*engine, token);
+    });
+  });
 }
 
 QWidget* EngineForm::makeFileFields() {
@@ -133,50 +122,13 @@ void EngineForm::describe() {
   }
   if (engine->builtIn())
     return description_->setText(tr("%1. Needs %2.").arg(engine->summary.c_str(), engine->needs.c_str()));
-  download_->setText(tr("Download %1…").arg(sizeOf(*engine)));
+  download_->setText(tr("Download %1…").arg(sizeOf(engine->model())));
   description_->setText(
       tr("%1. Needs %2. Licence: %3.%4")
           .arg(engine->summary.c_str(), engine->needs.c_str(), engine->model().licence.c_str(),
                engine->model().untried
                    ? tr(" It matches its reference code, but has not been run on its trained weights.")
                    : QString()));
-}
-
-void EngineForm::offerDownload() {
-  const Engine& engine = *picked();
-  const QString terms = QString::fromStdString(engine.model().terms);
-  auto* dialog = new QDialog(window());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setWindowTitle(tr("Download %1").arg(engine.name.c_str()));
-  auto* form = new QFormLayout(dialog);
-  form->addRow(paragraph(tr("%1 from %2 on the Hugging Face Hub. It needs %3.")
-                             .arg(sizeOf(engine), engine.model().repository.c_str(), engine.needs.c_str())));
-  auto* token = new QLineEdit(dialog);
-  token->setObjectName("token");
-  token->setEchoMode(QLineEdit::Password);
-  token->setPlaceholderText(tr("Used for this download, and not saved"));
-  token->setVisible(!terms.isEmpty());
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-  QPushButton* start = buttons->addButton(tr("Download"), QDialogButtonBox::AcceptRole);
-  start->setObjectName("startDownload");
-  if (!terms.isEmpty()) {
-    QLabel* text = paragraph(terms);
-    text->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    auto* consent = new QCheckBox(tr("I accept these terms"));
-    form->addRow(text);
-    form->addRow(tr("Hugging Face token"), token);
-    form->addRow(consent);
-    start->setEnabled(false);
-    connect(consent, &QCheckBox::toggled, start, &QWidget::setEnabled);
-  }
-  form->addRow(buttons);
-  connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-  connect(buttons, &QDialogButtonBox::accepted, dialog, [this, dialog, token, &engine] {
-    document_.variations().download(engine, token->text());
-    dialog->accept();
-  });
-  dialog->resize(dialogWidth, form->totalHeightForWidth(dialogWidth));
-  dialog->open();
 }
 
 }  // namespace restage

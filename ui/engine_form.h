@@ -29,7 +29,6 @@ class EngineForm : public QWidget {
   const Engine* picked() const;
   QWidget* makeFileFields();
   void describe();
-  void offerDownload();
 
   Document& document_;
   QComboBox* engine_ = new QComboBox;

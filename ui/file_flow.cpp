@@ -10,6 +10,7 @@
 #include "document/layouts.h"
 #include "geometry/mesh.h"
 #include "ui/dialogs.h"
+#include "ui/export_options.h"
 #include "ui/picker.h"
 
 namespace restage {
@@ -58,7 +59,8 @@ void offerFormats(QFileDialog& dialog, const std::vector<ExportFormat>& formats,
 }  // namespace
 
 void FileFlow::chooseOpen() {
-  chooseFile(tr("Open a Photo"), tr("Photos (%1)").arg(photoPatterns),
+  chooseFile(tr("Open a Photo or a Project"),
+             tr("Photos and projects (%1 *%2)").arg(photoPatterns, projectExtension),
              [this](const Source& source) { open(source); });
 }
 
@@ -68,9 +70,10 @@ void FileFlow::chooseAddition() {
              [this](const Source& source) { receive(source, Opaque::lendsAnObject, {}); });
 }
 
-void FileFlow::chooseExport() {
+void FileFlow::chooseExport(const ExportOptions& options) {
   Variations& variations = document_.variations();
-  if (!variations.previewed() || variations.isApplied(*variations.previewed())) return chooseExportFile();
+  if (!variations.previewed() || variations.isApplied(*variations.previewed()))
+    return chooseExportFile(options);
   QMessageBox* box =
       makeQuestion(window_, tr("Apply the Variation?"),
                    tr("The variation on show is only a preview, and not yet part of the edit."));
@@ -78,9 +81,9 @@ void FileFlow::chooseExport() {
     QPushButton* button = box->addButton(answer, QMessageBox::AcceptRole);
     connect(
         button, &QPushButton::clicked, this,
-        [this, &variations, applies] {
+        [this, &variations, applies, options] {
           applies ? variations.apply() : variations.preview(0);
-          chooseExportFile();
+          chooseExportFile(options);
         },
         Qt::QueuedConnection);
     return button;
@@ -91,13 +94,56 @@ void FileFlow::chooseExport() {
   box->open();
 }
 
-void FileFlow::chooseExportFile() {
-  const std::string extension = document_.photo().defaultExtension();
-  QFileDialog* dialog =
-      makeExportDialog(tr("Export"), tr("-restaged") + QString::fromStdString(extension),
-                       [this](const std::filesystem::path& path) { document_.exportTo(path); });
-  offerFormats(*dialog, exportFormats(), extension);
+void FileFlow::choosePreset() {
+  askExportOptions(window_, [this](const ExportOptions& options) { chooseExport(options); });
+}
+
+void FileFlow::chooseExportFile(const ExportOptions& options) {
+  const std::string extension = options.quality ? ".jpg" : document_.photo().defaultExtension();
+  QFileDialog* dialog = makeExportDialog(tr("Export"), tr("-restaged") + QString::fromStdString(extension),
+                                         [this, options](const std::filesystem::path& path) {
+                                           document_.exportTo({.path = path, .options = options});
+                                         });
+  std::vector<ExportFormat> formats = exportFormats();
+  if (options == ExportOptions()) formats.push_back({"Photoshop, in layers", {".psd"}});
+  offerFormats(*dialog, formats, extension);
   dialog->open();
+}
+
+void FileFlow::chooseOtherExport(Delivery::Kind kind) {
+  const auto [title, ending, format] =
+      kind == Delivery::Kind::mask
+          ? std::tuple(tr("Export Mask"), tr("-mask.png"), ExportFormat{"PNG", {".png"}})
+      : kind == Delivery::Kind::depth
+          ? std::tuple(tr("Export Depth"), tr("-depth.tif"), ExportFormat{"TIFF", {".tif"}})
+          : std::tuple(tr("Export Animation"), tr("-move.webp"), ExportFormat{"WebP", {".webp"}});
+  QFileDialog* dialog = makeExportDialog(
+      title, ending, [this, kind](const std::filesystem::path& path) { document_.exportTo({path, kind}); });
+  offerFormats(*dialog, {format}, format.extensions.front());
+  dialog->open();
+}
+
+void FileFlow::save(bool elsewhere, const std::function<void()>& proceed) {
+  if (!elsewhere && document_.projectFile()) return saveTo(*document_.projectFile(), proceed);
+  QFileDialog* dialog = makeFileDialog(window_, tr("Save the Project"), folder());
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->selectFile(QFileInfo(document_.source().name).completeBaseName() + projectExtension);
+  offerFormats(*dialog, {{"Restage project", {projectExtension}}}, projectExtension);
+  connect(dialog, &QFileDialog::fileSelected, this,
+          [this, proceed](const QString& name) { saveTo(pathOf(name), proceed); });
+  dialog->open();
+}
+
+void FileFlow::saveTo(const std::filesystem::path& path, const std::function<void()>& proceed) {
+  document_.saveTo(path);
+  if (!proceed) return;
+  auto* waiting = new QObject(this);
+  connect(&document_, &Document::failed, waiting, [waiting] { delete waiting; });
+  connect(&document_, &Document::saved, waiting, [this, waiting, proceed] {
+    if (document_.saving()) return;
+    QMetaObject::invokeMethod(this, [this, proceed] { confirmLoss(proceed); }, Qt::QueuedConnection);
+    delete waiting;
+  });
 }
 
 void FileFlow::chooseLayoutExport() {
@@ -149,27 +195,30 @@ void FileFlow::open(const Source& source) {
 }
 
 bool FileFlow::wouldLoseWork() const {
-  return document_.hasUnexportedEdits() || (document_.hasPhoto() && document_.workshop().exporting());
+  return document_.wouldLoseWork() || document_.saving() ||
+         (document_.hasPhoto() && document_.workshop().exporting());
 }
 
 void FileFlow::confirmLoss(const std::function<void()>& proceed) {
   if (!wouldLoseWork()) return proceed();
   const bool exporting = document_.workshop().exporting();
   const QString question =
-      exporting ? tr("%1 is still being exported.") : tr("The edits to %1 have not been exported.");
+      exporting ? tr("%1 is still being exported.") : tr("The work on %1 has not been saved.");
   QMessageBox* box = makeQuestion(window_, tr("Discard the Edits?"), question.arg(document_.source().name));
   const QPushButton* discard = box->addButton(tr("Discard"), QMessageBox::DestructiveRole);
   box->setDefaultButton(box->addButton(tr("Keep Editing"), QMessageBox::RejectRole));
   connect(discard, &QPushButton::clicked, this, proceed, Qt::QueuedConnection);
   if (!exporting) {
-    connect(box->addButton(tr("Export…"), QMessageBox::AcceptRole), &QPushButton::clicked, this,
-            &FileFlow::chooseExport, Qt::QueuedConnection);
+    connect(
+        box->addButton(tr("Save"), QMessageBox::AcceptRole), &QPushButton::clicked, this,
+        [this, proceed] { save(false, proceed); }, Qt::QueuedConnection);
   }
   box->open();
 }
 
 void FileFlow::receive(const Source& source, Opaque opaque, const Spot& spot) {
   const bool model = source.file && isModelFile(*source.file);
+  if (source.isProject()) return open(source);
   if (!document_.hasPhoto()) {
     if (!model) return open(source);
     Q_EMIT failed(tr("Open a photo first, then add %1 to it.").arg(source.name));
@@ -215,7 +264,8 @@ QFileDialog* FileFlow::makeExportDialog(const QString& title, const QString& end
 }
 
 QString FileFlow::folder() const {
-  const std::optional<std::filesystem::path>& file = document_.source().file;
+  const std::optional<std::filesystem::path>& file =
+      document_.projectFile() ? document_.projectFile() : document_.source().file;
   return file ? QFileInfo(*file).absolutePath() : QDir::homePath();
 }
 

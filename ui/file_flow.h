@@ -24,7 +24,12 @@ class FileFlow : public QObject {
   void chooseOpen();
   void chooseAddition();
   /// Asks first about a variation that is on show but not applied.
-  void chooseExport();
+  void chooseExport(const ExportOptions& options = {});
+  void choosePreset();
+  /// For a mask, depth or an animation.
+  void chooseOtherExport(Delivery::Kind kind);
+  /// Saves the project where it is or, if it is nowhere yet or `elsewhere`, asks. Then calls `proceed`.
+  void save(bool elsewhere, const std::function<void()>& proceed = {});
   void chooseLayoutExport();
   void chooseSceneExport();
 
@@ -35,7 +40,7 @@ class FileFlow : public QObject {
   void receive(const QMimeData& data, Opaque opaque, const Spot& spot);
   void open(const Source& source);
 
-  /// Whether there are unexported edits, or an export is still running.
+  /// Whether there is unsaved work, or an export or a save is still running.
   bool wouldLoseWork() const;
   /// Calls `proceed` at once or, if work would be lost, once the artist has agreed.
   void confirmLoss(const std::function<void()>& proceed);
@@ -45,7 +50,8 @@ class FileFlow : public QObject {
 
  private:
   void receive(const Source& source, Opaque opaque, const Spot& spot);
-  void chooseExportFile();
+  void chooseExportFile(const ExportOptions& options);
+  void saveTo(const std::filesystem::path& path, const std::function<void()>& proceed);
   void pickFrom(const Source& source, const Spot& spot);
   void chooseFile(const QString& title, const QString& filter,
                   const std::function<void(const Source&)>& chosen);

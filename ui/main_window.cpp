@@ -1,12 +1,14 @@
 #include "ui/main_window.h"
 
 #include <QCloseEvent>
+#include <QFileInfo>
 #include <QHBoxLayout>
 #include <QScreen>
 #include <QStyle>
 
 #include "ui/bars.h"
 #include "ui/layout_window.h"
+#include "ui/model_manager.h"
 #include "ui/navigator.h"
 #include "ui/status_line.h"
 #include "ui/welcome.h"
@@ -25,6 +27,8 @@ MainWindow::MainWindow() {
   layOut();
   connectNews();
   connect(&document_, &Document::opened, this, &MainWindow::showPhoto);
+  connect(&document_, &Document::stepped, this, &MainWindow::showTitle);
+  connect(&document_, &Document::saved, this, &MainWindow::showTitle);
   // Its frame needs room too.
   resize(preferredSize.boundedTo(screen()->availableSize() -
                                  QSize(0, 2 * style()->pixelMetric(QStyle::PM_TitleBarHeight))));
@@ -33,6 +37,7 @@ MainWindow::MainWindow() {
 MainWindow::~MainWindow() {
   // Qt would destroy the widgets only after the members that they refer to.
   qDeleteAll(findChildren<LayoutWindow*>());
+  qDeleteAll(findChildren<ModelManager*>());
   delete statusBar();
   delete takeCentralWidget();
 }
@@ -88,12 +93,19 @@ void MainWindow::connectNews() {
   connect(&canvas_->layer(), &SceneLayer::failed, banner_, &Banner::warn);
 }
 
-void MainWindow::showPhoto() {
+void MainWindow::showTitle() {
   const cv::Size size = document_.photo().size();
+  const std::optional<std::filesystem::path>& project = document_.projectFile();
   // Qt takes "[*]" in a title for a mark of its own, unless it is doubled.
-  const QString name = QString(document_.source().name).replace("[*]", "[*][*]");
+  const QString name =
+      QString(project ? QFileInfo(*project).fileName() : document_.source().name).replace("[*]", "[*][*]");
   setWindowTitle(
-      tr("%1 (%2 × %3) – Restage").arg(name, QString::number(size.width), QString::number(size.height)));
+      tr("%1 (%2 × %3)[*] – Restage").arg(name, QString::number(size.width), QString::number(size.height)));
+  setWindowModified(document_.hasUnsavedWork());
+}
+
+void MainWindow::showPhoto() {
+  showTitle();
   pages_->setCurrentWidget(canvas_);
   canvas_->setFocus();
 }

@@ -28,6 +28,7 @@ class MainWindow : public QMainWindow {
  private:
   void layOut();
   void connectNews();
+  void showTitle();
   void showPhoto();
 
   Document document_;

@@ -71,4 +71,10 @@ QLabel* plainLabel(const QString& text, const QString& role) {
   return label;
 }
 
+QLabel* paragraph(const QString& text) {
+  QLabel* label = plainLabel(text);
+  label->setWordWrap(true);
+  return label;
+}
+
 }  // namespace restage

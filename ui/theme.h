@@ -14,4 +14,7 @@ QIcon icon(const QString& name);
 /// A label that never reads its text as markup. `role` names a rule of resources/style.qss.
 QLabel* plainLabel(const QString& text = {}, const QString& role = {});
 
+/// The same, wrapped.
+QLabel* paragraph(const QString& text = {});
+
 }  // namespace restage

@@ -15,5 +15,10 @@ include(${PROJECT_SOURCE_DIR}/cmake/torch.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/module.cmake)
 add_subdirectory(${PROJECT_SOURCE_DIR}/inference inference)
 
+find_package(MPI COMPONENTS CXX)
+if(MPI_FOUND)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/training/loop loop)
+endif()
+
 add_executable(engine_benchmark ../engine_benchmark.cpp)
 target_link_libraries(engine_benchmark PRIVATE restage_inference)

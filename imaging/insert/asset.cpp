@@ -14,7 +14,19 @@ constexpr double mostTexels = 48e6;  // for all of a model's textures together
 
 std::shared_ptr<const Asset> modelAsset(const std::filesystem::path& path, std::string& missing,
                                         const Job& job) {
-  auto model = std::make_shared<TexturedMesh>(readMesh(path, job));
+  const auto model = texturedMesh(readMesh(path, job), job);
+  if (const size_t lost = model->mesh.missing.size() +
+                          std::ranges::count(model->textures, false, &std::optional<Pyramid>::has_value);
+      lost > 0)
+    missing = std::to_string(lost) + " of the textures of " + inQuotes(path) +
+              " could not be read; plain colours stand in";
+  return std::make_shared<Asset>(model);
+}
+
+}  // namespace
+
+std::shared_ptr<const TexturedMesh> texturedMesh(Mesh given, const Job& job) {
+  auto model = std::make_shared<TexturedMesh>(std::move(given));
   Mesh& mesh = model->mesh;
   Eigen::AlignedBox3f extent;
   for (const Mesh::Vertex& vertex : mesh.vertices) extent.extend(vertex.position);
@@ -22,7 +34,6 @@ std::shared_ptr<const Asset> modelAsset(const std::filesystem::path& path, std::
   for (Mesh::Vertex& vertex : mesh.vertices) vertex.position -= foot;
   model->size = extent.sizes().cast<double>().cwiseMax(extent.sizes().maxCoeff() / 100.0);
 
-  size_t lost = mesh.missing.size();
   const double share = mostTexels / static_cast<double>(std::max<size_t>(mesh.textures.size(), 1));
   const int longest = std::clamp(cvRound(std::sqrt(share)), 1, longestTexture);
   for (const Bytes& bytes : mesh.textures) {
@@ -32,17 +43,11 @@ std::shared_ptr<const Asset> modelAsset(const std::filesystem::path& path, std::
       const cv::Size size = fitted(picture.size(), longest);
       texture.emplace(picture.linear(picture.frame(), size), View::of(frameOf(size)));
     } catch (const Error&) {
-      ++lost;
+      texture.reset();
     }
   }
-  mesh.textures.clear();
-  if (lost > 0)
-    missing = std::to_string(lost) + " of the textures of " + inQuotes(path) +
-              " could not be read; plain colours stand in";
-  return std::make_shared<Asset>(std::move(model));
+  return model;
 }
-
-}  // namespace
 
 cv::Vec3f whiteOf(const Photo& photo) {
   cv::Mat3f colours;

@@ -14,6 +14,9 @@ struct TexturedMesh {
   std::vector<std::optional<Pyramid>> textures;  ///< Premultiplied linear light.
 };
 
+/// Centres the mesh, and decodes those of its textures that can be.
+std::shared_ptr<const TexturedMesh> texturedMesh(Mesh given, const Job& job);
+
 struct Asset {
   std::shared_ptr<const TexturedMesh> model;  ///< Null for a cut-out.
   Patch cutout;                               ///< Where it lay in its own picture.

@@ -16,6 +16,8 @@ constexpr uint16_t interoperabilityPointer = 0xA005;
 /// Two directories of this size fit in a JPEG segment.
 constexpr size_t largestDirectory = 30'000;
 
+constexpr uint16_t placePointer = 0x8825;
+
 bool describesPicture(uint16_t tag) {
   // Description, make, model, date, artist, rating, copyright; Windows's title, comment, author, keywords,
   // subject.
@@ -160,7 +162,8 @@ Exif readExif(std::span<const unsigned char> bytes) {
   ExifDirectory rule = reader.directory(reader.follow(camera, interoperabilityPointer),
                                         [](uint16_t tag) { return tag == ruleTag; });
   return {reader.directory(picture, describesPicture), reader.directory(camera, describesCamera),
-          startsWith(rule[ruleTag].bytes, "R03")};
+          startsWith(rule[ruleTag].bytes, "R03"),
+          reader.directory(reader.follow(picture, placePointer), [](uint16_t) { return true; })};
 }
 
 Bytes writeExif(const Exif& exif) {
@@ -176,9 +179,11 @@ void addExif(Bytes& tiff, const Exif& exif) {
   ExifDirectory picture =
       reader.directory(reader.number(firstOffsetAt, 4), [](uint16_t) { return true; }, tiff.size());
   picture.insert(exif.picture.begin(), exif.picture.end());
-  if (!exif.camera.empty()) {
-    picture[cameraPointer] = {ExifValue::u32, 1, Bytes(4)};
-    put(picture[cameraPointer].bytes, 0, append(tiff, exif.camera), 4);
+  for (const auto& [pointer, directory] :
+       {std::pair<uint16_t, ExifDirectory>(cameraPointer, exif.camera), {placePointer, exif.place}}) {
+    if (directory.empty()) continue;
+    picture[pointer] = {ExifValue::u32, 1, Bytes(4)};
+    put(picture[pointer].bytes, 0, append(tiff, directory), 4);
   }
   put(tiff, firstOffsetAt, append(tiff, picture), 4);
 }

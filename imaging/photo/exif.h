@@ -23,11 +23,12 @@ struct ExifValue {
 
 using ExifDirectory = std::map<uint16_t, ExifValue>;
 
-/// The tags that describe a photograph. Those for its position, thumbnail and pixel layout are never read.
+/// The tags that describe a photograph. Those for its thumbnail and pixel layout are never read.
 struct Exif {
   ExifDirectory picture;
   ExifDirectory camera;
   bool adobeRgb = false;  ///< Cameras say so here rather than embed the profile.
+  ExifDirectory place;    ///< The GPS position.
 
   bool operator==(const Exif&) const = default;
 };

@@ -23,8 +23,7 @@ const std::vector<Format>& formats() {
   return all;
 }
 
-Bytes encodeJpeg(VImage image, const Original& picture, const Job& job) {
-  constexpr int quality = 96;
+Bytes encodeJpeg(VImage image, const Original& picture, int quality, const Job& job) {
   if (picture.hasAlpha()) {
     const std::vector<double> white{picture.model == cmyk ? 0.0 : 255.0};
     image = image.flatten(VImage::option()->set("background", white));
@@ -61,8 +60,7 @@ Bytes encodeTiff(VImage image, const Original& picture, const Job& job) {
   return file;
 }
 
-Bytes encodeAvif(const VImage& image, int bits, const Job& job) {
-  constexpr int quality = 90;
+Bytes encodeAvif(const VImage& image, int bits, int quality, const Job& job) {
   return savedBy("heifsave_buffer", image,
                  VImage::option()
                      ->set("compression", VIPS_FOREIGN_HEIF_COMPRESSION_AV1)
@@ -101,7 +99,7 @@ Format formatFor(const std::filesystem::path& path, const cv::Size& size) {
   throw Error(refusal + "the name must end in .jpg, .png, .tif, .webp or .avif");
 }
 
-Bytes encodeAs(const Format& format, Original picture, const Job& job) {
+Bytes encodeAs(const Format& format, Original picture, std::optional<int> quality, const Job& job) {
   if (format.mostBits == 8 && picture.samples.depth() == CV_16U) {
     picture.samples.convertTo(picture.samples, CV_8U, fullScale(CV_8U) / fullScale(CV_16U));
   }
@@ -110,14 +108,16 @@ Bytes encodeAs(const Format& format, Original picture, const Job& job) {
   attachMetadata(image, picture.metadata, format.kind == jpeg);
   switch (format.kind) {
     case jpeg:
-      return encodeJpeg(image, picture, job);
+      return encodeJpeg(image, picture, quality.value_or(96), job);
     case tiff:
       return encodeTiff(image, picture, job);
     case webp:
-      return savedBy("webpsave_buffer", image,
-                     VImage::option()->set("lossless", true)->set("effort", 1)->set("Q", 20), job);
+      return savedBy(
+          "webpsave_buffer", image,
+          VImage::option()->set("lossless", !quality)->set("effort", 1)->set("Q", quality.value_or(20)), job);
     case avif:
-      return encodeAvif(image, picture.bits == 8 || picture.bits == 10 ? picture.bits : format.mostBits, job);
+      return encodeAvif(image, picture.bits == 8 || picture.bits == 10 ? picture.bits : format.mostBits,
+                        quality.value_or(90), job);
     default:
       return savedBy("pngsave_buffer", image,
                      VImage::option()->set("compression", 2)->set("filter", VIPS_FOREIGN_PNG_FILTER_PAETH),

@@ -23,6 +23,6 @@ struct Format {
 Format formatFor(const std::filesystem::path& path, const cv::Size& size);
 
 /// The file for `picture`, whose colours `format` holds. Its samples may be overwritten.
-Bytes encodeAs(const Format& format, Original picture, const Job& job);
+Bytes encodeAs(const Format& format, Original picture, std::optional<int> quality, const Job& job);
 
 }  // namespace restage

@@ -94,6 +94,7 @@ Metadata readMetadata(const vips::VImage& image, std::span<const unsigned char> 
 Metadata exportedMetadata(const Metadata& original) {
   Metadata metadata = original;
   metadata.xmp = exportedXmp(original.xmp, original.generated);
+  if (!original.keepsPlace) metadata.exif.place.clear();
   metadata.exif.picture[software] = ExifValue::of("Restage");
   // Only JPEG and TIFF have a place for IPTC's records.
   constexpr char byline = 80, copyrightNotice = 116;

@@ -18,6 +18,7 @@ struct Metadata {
   Bytes iptc;  ///< IIM records, without Photoshop's wrapping.
   cv::Point2d pixelsPerMillimetre{72 / 25.4, 72 / 25.4};
   bool generated = false;  ///< Whether a diffusion model has drawn part of the edit.
+  bool keepsPlace = false;
 };
 
 /// `image` has been loaded from `file`.

@@ -120,11 +120,11 @@ bool CachedFile::verify(const Job& job) const {
   return false;
 }
 
-void CachedFile::get(const Job& job) const {
+void CachedFile::get(const Job& job, const std::optional<fs::path>& local) const {
   if (isGood(job)) return;
   const FileLock lock(lock_, model_, job);
   if (isStamped()) return;
-  if (!isSound(blob_, job)) fetchBlob(job);
+  if (!isSound(blob_, job)) local ? copyBlob(*local, job) : fetchBlob(job);
   fs::create_directories(link_.parent_path());
   fs::remove(link_);
   fs::create_symlink(blob_.lexically_relative(link_.parent_path()), link_);
@@ -154,6 +154,14 @@ void CachedFile::fetchBlob(const Job& job) const {
     fs::remove(partial_);
   }
   throw Error("the downloaded " + file_.name + " does not have the published hash");
+}
+
+void CachedFile::copyBlob(const fs::path& local, const Job& job) const {
+  if (!isSound(local, job)) throw Error(file_.name + " in that folder does not have the published hash");
+  job.report("Copying " + file_.name);
+  fs::create_directories(blob_.parent_path());
+  fs::copy_file(local, partial_, fs::copy_options::overwrite_existing);
+  fs::rename(partial_, blob_);
 }
 
 bool CachedFile::isBlobLinked() const {

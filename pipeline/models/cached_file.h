@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "core/job.h"
 #include "pipeline/models/catalog.h"
@@ -37,8 +38,8 @@ class CachedFile {
   /// The same, unless the file is unchanged since it was stamped.
   bool isGood(const Job& job) const { return isStamped() || verify(job); }
 
-  /// Makes sure that the snapshot holds the sound file.
-  void get(const Job& job) const;
+  /// Makes sure that the snapshot holds the sound file: a copy of `local` if that is given.
+  void get(const Job& job, const std::optional<std::filesystem::path>& local = {}) const;
 
   void remove(const Job& job) const;
 
@@ -47,6 +48,7 @@ class CachedFile {
   void stamp() const;
   bool isSound(const std::filesystem::path& path, const Job& job) const;
   void fetchBlob(const Job& job) const;
+  void copyBlob(const std::filesystem::path& local, const Job& job) const;
   bool isBlobLinked() const;
 
   const Hub& hub_;

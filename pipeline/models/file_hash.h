@@ -12,4 +12,7 @@ namespace restage {
 bool hasContent(const std::filesystem::path& path, const ModelFile& expected,
                 const std::function<void(double)>& progress);
 
+/// In hexadecimal; empty if the file cannot be read.
+std::string sha256Of(const std::filesystem::path& path, const std::function<void(double)>& progress);
+
 }  // namespace restage

@@ -6,6 +6,7 @@
 #include "inference/device.h"
 #include "pipeline/models/cached_file.h"
 #include "pipeline/models/download.h"
+#include "pipeline/models/file_hash.h"
 
 namespace restage {
 namespace {
@@ -92,6 +93,34 @@ fs::path ModelStore::get(const Model& model, const Job& job) const {
   wording(hub_, model, "get", [&] { listed = asListed(model, job); });
   forEachFile(hub_, listed, "get", [&](const CachedFile& file) { file.get(job); });
   return snapshotOf(hub_, listed);
+}
+
+void ModelStore::import(const Model& model, const fs::path& folder, const Job& job) const {
+  requireAccepted(model);
+  Model given = asCached(model);
+  wording(hub_, model, "import", [&] {
+    for (const ModelFile& file : model.files) {
+      if (!fs::is_regular_file(folder / file.name)) throw Error(inQuotes(folder) + " lacks " + file.name);
+    }
+    for (auto&& [file, listed] : std::views::zip(given.files, model.files)) {
+      if (!listed.pinned) file.bytes = static_cast<int64_t>(fs::file_size(folder / file.name));
+      if (listed.hash.empty())
+        file.hash =
+            sha256Of(folder / file.name, [&](double done) { job.report("Reading " + file.name, done); });
+      CachedFile(hub_, given, file).get(job, folder / file.name);
+    }
+  });
+}
+
+void install(const Model& model, const std::string& token, const Job& job) {
+  Hub hub = Hub::fromEnvironment();
+  if (!token.empty()) hub.token = token;
+  const ModelStore store(hub);
+  store.checkRoom(withAdapter(model));
+  for (const Model& one : withAdapter(model)) {
+    store.accept(one);
+    store.get(one, job);
+  }
 }
 
 void ModelStore::checkRoom(std::span<const Model> models) const {

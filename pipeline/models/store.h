@@ -27,6 +27,10 @@ class ModelStore {
   /// and again only after it has changed. Throws Error, in one line, if the model cannot be had.
   std::filesystem::path get(const Model& model, const Job& job = {}) const;
 
+  /// Copies the model from `folder`, which is laid out as its repository is, without any download. Each file
+  /// whose hash is known must have it. Throws Error, and keeps the files that were sound.
+  void import(const Model& model, const std::filesystem::path& folder, const Job& job = {}) const;
+
   /// Throws Error unless the disk has room for what is absent of `models`, and the machine memory to run
   /// them.
   void checkRoom(std::span<const Model> models) const;
@@ -53,5 +57,8 @@ class ModelStore {
 
   Hub hub_;
 };
+
+/// Accepts the terms of `model` and its adapter, and gets both. An empty `token` leaves the user's saved one.
+void install(const Model& model, const std::string& token, const Job& job);
 
 }  // namespace restage

@@ -41,7 +41,8 @@ class Program : public testing::Test {
       words += quoted ? QStringList(part) : part.split(' ', Qt::SkipEmptyParts);
       quoted = !quoted;
     }
-    process.start(RESTAGE_PROGRAM, words);
+    words = launcher + QStringList(RESTAGE_PROGRAM) + words;
+    process.start(words.front(), words.mid(1));
   }
 
   Outcome finish() {
@@ -82,6 +83,7 @@ class Program : public testing::Test {
   const cv::Rect block{110, 85, 31, 36};
   TempFolder folder, models;
   QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+  QStringList launcher;  ///< A command that starts the program, if any.
   QProcess process;
 };
 

@@ -41,11 +41,11 @@ TEST_F(DocumentTest, EndsEveryChangeWithAFullStageOfExactlyThatEdit) {
 TEST_F(DocumentTest, ExportsAMoveThatWasMadeBeforeAnythingWasComputed) {
   markBlock(document, blocks::red);
   nudge(document, toBare);
-  EXPECT_TRUE(document.hasUnexportedEdits());
+  EXPECT_TRUE(document.wouldLoseWork());
   const Photo result = exported();
   EXPECT_TRUE(isRed(colourAt(result, blocks::bare)));
   EXPECT_FALSE(isRed(colourAt(result, blocks::red)));
-  EXPECT_FALSE(document.hasUnexportedEdits());
+  EXPECT_FALSE(document.wouldLoseWork());
 }
 
 TEST_F(DocumentTest, ExportsTheEditAsItWasWhenAskedFor) {
@@ -55,7 +55,7 @@ TEST_F(DocumentTest, ExportsTheEditAsItWasWhenAskedFor) {
   removeSelected(document);
   settle(document);
   EXPECT_TRUE(isRed(colourAt(Photo::open(folder / "out.png"), blocks::bare)));
-  EXPECT_TRUE(document.hasUnexportedEdits());
+  EXPECT_TRUE(document.wouldLoseWork());
 }
 
 TEST_F(DocumentTest, NeverExportsOverTheOpenPhotoByAnyName) {
@@ -67,7 +67,7 @@ TEST_F(DocumentTest, NeverExportsOverTheOpenPhotoByAnyName) {
   settle(document);
   EXPECT_EQ(failures.size(), 3);
   EXPECT_EQ(readFile(folder / "blocks.png"), before);
-  EXPECT_TRUE(document.hasUnexportedEdits());
+  EXPECT_TRUE(document.wouldLoseWork());
 }
 
 TEST_F(DocumentTest, RefusesToExportAMovedClickThatNoModelCanAnswer) {

@@ -11,7 +11,7 @@ namespace {
 
 const cv::Size usualSize(320, 240);
 
-cv::Vec4f grey(double value) {
+cv::Vec4f greyLight(double value) {
   const auto level = static_cast<float>(value);
   return {level, level, level, 1};
 }
@@ -26,7 +26,7 @@ LinearImage drawn(const cv::Size& size, const Shade& shade) {
 
 LinearImage grainy(const cv::Size& size, double level) {
   cv::RNG random(7);
-  return drawn(size, [&](const cv::Point2d&) { return grey(level * random.uniform(0.7, 1.3)); });
+  return drawn(size, [&](const cv::Point2d&) { return greyLight(level * random.uniform(0.7, 1.3)); });
 }
 
 /// An oval hole in the middle of `truth`, with nothing known of its planes. What it hides is painted out.
@@ -73,7 +73,7 @@ LinearImage tiles(const Camera& camera, const Plane& floor) {
   return drawn(camera.size, [&](const cv::Point2d& pixel) {
     const Vec3 point = floor.hit(camera.ray(pixel)).value() / 0.2;
     const auto joint = [&](const Vec3& axis) { return std::abs(std::remainder(point.dot(axis), 1)) < 0.05; };
-    return grey(joint(across) || joint(along) ? 0.15 : 0.6);
+    return greyLight(joint(across) || joint(along) ? 0.15 : 0.6);
   });
 }
 
@@ -99,7 +99,7 @@ TEST(Fill, RunsTilesThroughInPhaseThoughThePlaneIsOff) {
 TEST(Fill, BridgesASlopingBandAcrossAWideHole) {
   const LinearImage truth = drawn(usualSize, [](const cv::Point2d& pixel) {
     const double below = pixel.y - 100 - 0.13 * pixel.x;
-    return grey(below < -6 ? 0.3 : below < 6 ? 0.8 : 0.1);
+    return greyLight(below < -6 ? 0.3 : below < 6 ? 0.8 : 0.1);
   });
   const FillTask task = taskFor(truth, 0.7);
   // The stairs of its edges fall differently.
@@ -109,7 +109,7 @@ TEST(Fill, BridgesASlopingBandAcrossAWideHole) {
 TEST(Fill, KeepsTwoPlanesApartWhoseCreaseIsHidden) {
   const auto isWall = [](const cv::Point2d& pixel) { return pixel.y < 100 + 0.1 * pixel.x; };
   const LinearImage truth = drawn(usualSize, [&](const cv::Point2d& pixel) {
-    return isWall(pixel) ? cv::Vec4f(0.3F, 0.04F, 0.06F, 1) : grey(0.55);
+    return isWall(pixel) ? cv::Vec4f(0.3F, 0.04F, 0.06F, 1) : greyLight(0.55);
   });
   FillTask task = taskFor(truth, 0);
   task.hole.rowRange(70, 170) = 255;
@@ -124,7 +124,7 @@ TEST(Fill, CompletesAnObjectThatTheHoleHidesAPartOf) {
   const auto isBox = [](const cv::Point2d& pixel) { return cv::Rect2d(180, 20, 110, 105).contains(pixel); };
   for (const auto& isObject : {+isBall, +isBox}) {
     const LinearImage truth = drawn(usualSize, [&](const cv::Point2d& pixel) {
-      return isObject(pixel) ? cv::Vec4f(0.1F, 0.5F, 0.1F, 1) : grey(0.5);
+      return isObject(pixel) ? cv::Vec4f(0.1F, 0.5F, 0.1F, 1) : greyLight(0.5);
     });
     FillTask task = taskFor(truth);
     cv::Mat1b object(usualSize);
@@ -149,7 +149,7 @@ TEST(Fill, KeepsTheGrainAtAnySize) {
 TEST(Fill, KeepsASweepSmooth) {
   for (const cv::Size& size : {usualSize, usualSize * 4}) {
     const LinearImage truth = drawn(size, [&](const cv::Point2d& pixel) {
-      return grey(0.3 + 0.3 * pixel.x / size.width + 0.2 * pixel.y / size.height);
+      return greyLight(0.3 + 0.3 * pixel.x / size.width + 0.2 * pixel.y / size.height);
     });
     const FillTask task = taskFor(truth, 0.4);
     const LinearImage error = fillHole(task) - truth;
@@ -159,7 +159,7 @@ TEST(Fill, KeepsASweepSmooth) {
 }
 
 TEST(Fill, LeavesNoBlotchOnAPlainSurfaceThatHasLittleToCopyFrom) {
-  const LinearImage truth(usualSize, grey(0.6));
+  const LinearImage truth(usualSize, greyLight(0.6));
   FillTask task = taskFor(truth, 0.5);
   task.planes = {{-Vec3::UnitZ(), 1}};
   task.labels = 0;
@@ -168,7 +168,7 @@ TEST(Fill, LeavesNoBlotchOnAPlainSurfaceThatHasLittleToCopyFrom) {
 
   task.image.forEach([&, shade = cv::Mat1f(resized(blotches, usualSize)), near = spread(task.hole, 22)](
                          cv::Vec4f& pixel, const int* at) {
-    if (near(at) == 0) pixel = grey(0.6 * shade(at));
+    if (near(at) == 0) pixel = greyLight(0.6 * shade(at));
   });
   EXPECT_LT(cv::norm(blurred(fillHole(task) - truth, 2), cv::NORM_INF, task.hole), 0.02);
 }
@@ -210,7 +210,7 @@ TEST(Fill, LeavesNoTraceOfAShadowsEdgeInAHint) {
   FillTask task = taskFor(truth, 0.4);
   task.hinted = task.hole;
   truth.copyTo(task.image);
-  cv::circle(task.image, {160, 120}, 30, grey(0.2), 3);
+  cv::circle(task.image, {160, 120}, 30, greyLight(0.2), 3);
   EXPECT_LT(cv::norm(blurred(fillHole(task) - truth, 2), cv::NORM_INF), 0.04);
 }
 

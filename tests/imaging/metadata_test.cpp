@@ -74,6 +74,17 @@ TEST(Metadata, ExportsKeepCreditsAndLosePositionsAndThumbnails) {
   }
 }
 
+TEST(Metadata, ThePositionStaysOnlyWhereThatIsAskedFor) {
+  const Photo photo = Photo::decode(jpegWith({{"ifd3-GPSLatitude", "48/1 51/1 30/1"}}), "");
+  for (const char* name : {"a.jpg", "a.tif", "a.png"}) {
+    EXPECT_EQ(
+        numberIn(originalIn(photo.encode(name, {}, {}, {.keepsPlace = true}).bytes).metadata.exif.place, 2),
+        48)
+        << name;
+    EXPECT_TRUE(originalIn(photo.encode(name, {}).bytes).metadata.exif.place.empty()) << name;
+  }
+}
+
 TEST(Metadata, IptcCopyrightReachesFormatsWithoutIptc) {
   Original picture = pictureOf(noise({8, 8}, CV_8UC3));
   picture.metadata.iptc = {0x1C, 2, 0, 0, 2, 0, 4, 0x1C, 2, 116, 0, 3, 'A', 'n', 'n'};

@@ -110,7 +110,7 @@ TEST(Photo, RefusesEveryCutFile) {
   for (const std::string name : {"a.jpg", "a.png", "a.tif", "a.webp", "a.avif"}) {
     const Bytes file = fileOf(picture, name);
     for (size_t twentieths = 0; twentieths < 20; ++twentieths) {
-      const std::span cut(file.data(), file.size() * twentieths / 20);
+      const Bytes cut(file.data(), file.data() + file.size() * twentieths / 20);
       EXPECT_THAT([&] { Photo::decode(cut, name); }, refuses(name)) << twentieths;
     }
   }

@@ -144,6 +144,20 @@ TEST_F(Downloads, ReplaceAFileThatWasDamagedLater) {
   EXPECT_TRUE(store.verify(model));
 }
 
+TEST_F(Downloads, AreSparedByImportingAFolderWithTheRightFiles) {
+  const ModelStore store = storeWith();
+  const TempFolder given;
+  const auto import = [&] { store.import(model, given.path()); };
+  EXPECT_THAT(import, ThrowsMessage<Error>(HasSubstr("lacks weights.bin")));
+  std::ofstream(given / "weights.bin") << std::string(size, 'x');
+  EXPECT_THAT(import, ThrowsMessage<Error>(HasSubstr("published hash")));
+  EXPECT_EQ(store.state(model), ModelState::absent);
+  std::ofstream(given / "weights.bin") << content;
+  import();
+  EXPECT_TRUE(isWhole(store.get(model)));
+  EXPECT_THAT(starts(), IsEmpty());
+}
+
 TEST_F(Downloads, CompleteAHalfFilledFolder) {
   const ModelStore store = storeWith();
   const fs::path folder = store.get(model);

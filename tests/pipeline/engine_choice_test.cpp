@@ -48,7 +48,7 @@ TEST_F(EngineChoice, GoesByTheEditTheInstalledEnginesAndTheMachine) {
   EXPECT_EQ(chosen(sliding), "draft");
   for (const char* name : {"klein", "qwen", "kontext"}) install(name);
   store.accept(modelNamed("kontext"));
-  EXPECT_EQ(chosen(mending), "qwen");
+  EXPECT_EQ(chosen(removing), "qwen");
   EXPECT_EQ(chosen(sliding), "qwen");
   EXPECT_EQ(chosen(turning), "kontext");
   machine.gpu = false;

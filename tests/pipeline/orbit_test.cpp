@@ -18,8 +18,8 @@ cv::Mat4b pixelsOf(const Photo& photo) {
 }
 
 /// Two balls, with the camera set to turn about the first.
-struct Session {
-  explicit Session(bool selected = true) {
+struct OrbitSession {
+  explicit OrbitSession(bool selected = true) {
     if (selected) edit.items = {{1, studio.matte(0)}, {2, studio.matte(1)}};
     edit.camera = {studio.camera.project(studio.centreOf(red)), 15};
   }
@@ -73,7 +73,7 @@ TEST(Viewpoint, YawGoesRightAndPitchGoesUp) {
 }
 
 TEST(Orbit, MatchesTheSceneFromTheNewViewpoint) {
-  Session session;
+  OrbitSession session;
   session.edit.camera.pitch = 5;
   const Stage stage = session.stager.prepare(session.edit, Quality::full);
   const Frame frame = session.frame(stage);
@@ -90,7 +90,7 @@ TEST(Orbit, MatchesTheSceneFromTheNewViewpoint) {
 }
 
 TEST(Orbit, TearsAtDepthEdgesThatNoMatteMarks) {
-  Session session(false);
+  OrbitSession session(false);
   const Stage stage = session.stager.prepare(session.edit, Quality::full);
   const auto greenOf = [](const cv::Mat4b& picture) {
     std::vector<cv::Mat1b> channels;
@@ -104,7 +104,7 @@ TEST(Orbit, TearsAtDepthEdgesThatNoMatteMarks) {
 }
 
 TEST(Orbit, OnePreviewDrawsAnyMoveWithoutAGap) {
-  Session session;
+  OrbitSession session;
   const Stage stage = session.stager.prepare(session.edit, Quality::preview);
   cv::RNG random(5);
   for (int trial = 0; trial < 40; ++trial) {
@@ -124,7 +124,7 @@ TEST(Orbit, OnePreviewDrawsAnyMoveWithoutAGap) {
 
 TEST(Orbit, CombinesWithMovesAndRemovals) {
   const Ball goal{0.3, 1.7};
-  Session session;
+  OrbitSession session;
   session.edit.items[0].pose.by = session.studio.shift(red, goal);
   session.edit.items[1].removed = true;
   const Stage stage = session.stager.prepare(session.edit, Quality::full);
@@ -134,7 +134,7 @@ TEST(Orbit, CombinesWithMovesAndRemovals) {
 }
 
 TEST(Orbit, AThingHidesWhatIsMovedBehindIt) {
-  Session session;
+  OrbitSession session;
   const Stage stage = session.stager.prepare(session.edit, Quality::preview);
   const Vec3 eye = stage.viewFromPhoto(session.edit.camera).inverse().translation();
   const Vec3 along = session.studio.footOf(green) - session.studio.floor.below(eye);
@@ -147,7 +147,7 @@ TEST(Orbit, AThingHidesWhatIsMovedBehindIt) {
 }
 
 TEST(Orbit, ADragFollowsThePointerInTheNewView) {
-  Session session;
+  OrbitSession session;
   const Stage stage = session.stager.prepare(session.edit, Quality::preview);
   const CameraMove& camera = session.edit.camera;
   Item item = session.edit.items[1];

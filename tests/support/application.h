@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <QApplication>
+#include <QTemporaryDir>
 #include <QTest>
 
 #include "ui/theme.h"
@@ -15,12 +16,14 @@ class ApplicationEnvironment : public testing::Environment {
  public:
   void SetUp() override {
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("XDG_CONFIG_HOME", settings_.path().toLocal8Bit());
     application_ = std::make_unique<QApplication>(argc_, argv_.data());
     applyTheme();
   }
   void TearDown() override { application_.reset(); }
 
  private:
+  QTemporaryDir settings_;
   int argc_ = 1;
   std::string name_ = "restage_tests";
   std::array<char*, 2> argv_{name_.data(), nullptr};

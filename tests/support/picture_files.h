@@ -24,7 +24,7 @@ inline Original pictureOf(const cv::Mat& samples, ColourModel model = ColourMode
 
 /// The bytes of `picture` in the format that `name`'s extension stands for.
 inline Bytes fileOf(const Original& picture, const std::filesystem::path& name) {
-  return encodeAs(formatFor(name, picture.samples.size()), picture, {});
+  return encodeAs(formatFor(name, picture.samples.size()), picture, {}, {});
 }
 
 inline Original originalIn(const Bytes& file) {

@@ -140,7 +140,7 @@ TEST_F(MainWindowTest, AsksBeforeADropReplacesUnexportedEdits) {
   drop(folder / "dot.png");
   answer(QMessageBox::RejectRole);
   EXPECT_FALSE(document.opening());
-  EXPECT_TRUE(document.hasUnexportedEdits());
+  EXPECT_TRUE(document.wouldLoseWork());
   drop(folder / "dot.png");
   answer(QMessageBox::DestructiveRole);
   EXPECT_EQ(shownAt({0, 0}), cv::Vec3b(9, 9, 9));

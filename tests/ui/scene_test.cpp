@@ -44,12 +44,12 @@ TEST_F(SceneTest, AnOrbitChangesThePictureAndHomeRestoresItExactly) {
   EXPECT_EQ(camera().yaw, 15);
   EXPECT_EQ(camera().pitch, 0);
   EXPECT_TRUE(cameraState().contains("moved"));
-  EXPECT_TRUE(document.hasUnexportedEdits());
+  EXPECT_TRUE(document.wouldLoseWork());
   EXPECT_NE(screenshot(), before);
   EXPECT_TRUE(document.preview().pictured());
   key(Qt::Key_Home);
   EXPECT_EQ(screenshot(), before);
-  EXPECT_FALSE(document.hasUnexportedEdits());
+  EXPECT_FALSE(document.wouldLoseWork());
 }
 
 TEST_F(SceneTest, LookingRoundSaysSoAndChangesNothing) {

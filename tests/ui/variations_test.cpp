@@ -53,7 +53,7 @@ TEST_F(VariationsTest, PreviewingAndApplyingAreSeparateActs) {
   list.setFocus();
   key(Qt::Key_Return);
   EXPECT_TRUE(variations.isApplied(variations.history()[1]));
-  EXPECT_TRUE(document.hasUnexportedEdits());
+  EXPECT_TRUE(document.wouldLoseWork());
   EXPECT_EQ(shownAt(blocks::bare), previewed);
   EXPECT_NE(exportedAt(blocks::bare), drafted);
   key(Qt::Key_Z, Qt::ControlModifier);

@@ -1,62 +1,28 @@
-// Drives the editor's window on a photo enlarged to 24 MP, and prints how it responds.
-
 #include <QApplication>
-#include <QTemporaryDir>
 #include <QTest>
 #include <format>
-#include <iostream>
-#include <opencv2/imgproc.hpp>
 
+#include "app/bench/bench.h"
+#include "app/console.h"
 #include "document/arrange.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
 
-namespace restage {
+namespace restage::bench {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 
-constexpr double benchmarkPixels = 24e6;
 constexpr auto dragLength = 3s;
 constexpr int boxCount = 10;
 /// As often as a common mouse reports.
 constexpr auto mouseInterval = 8ms;
 
-double secondsSince(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-void print(const std::string& what, double value, const std::string& unit) {
-  std::cout << std::format("{:<52}{:>8.3f} {}\n", what, value, unit) << std::flush;
-}
-
-/// Runs the event loop until `condition` holds, looking every `interval`.
-void runUntil(const std::function<bool()>& condition, std::chrono::milliseconds interval = 2ms) {
-  QEventLoop loop;
-  QTimer timer;
-  timer.setTimerType(Qt::PreciseTimer);
-  QObject::connect(&timer, &QTimer::timeout, [&] {
-    if (condition()) loop.quit();
-  });
-  timer.start(interval);
-  loop.exec();
-}
-
-/// Writes `photo` at 24 MP to `path`, and returns by how much it was enlarged.
-double enlarge(const Photo& photo, const std::filesystem::path& path) {
-  const double factor = std::sqrt(benchmarkPixels / photo.size().area());
-  cv::Mat pixels;
-  cv::resize(photo.srgb(photo.frame(), photo.size()), pixels, {}, factor, factor, cv::INTER_CUBIC);
-  Photo::fromSrgb(pixels).save(path, {});
-  return factor;
-}
-
 class Benchmark : public QObject {
  public:
   Benchmark(std::filesystem::path photo, const cv::Point2d& object)
       : photo_(std::move(photo)), object_(object) {
-    connect(&document_, &Document::failed, [](const QString& cause) { qFatal("%s", qPrintable(cause)); });
+    connect(&document_, &Document::failed, [this](const QString& cause) { failure_ = cause; });
     canvas_.installEventFilter(this);
     window_.show();
     window_.activateWindow();
@@ -66,9 +32,9 @@ class Benchmark : public QObject {
 
   void run() {
     open();
-    std::cout << std::format("canvas {} x {} device pixels\n",
-                             qRound(canvas_.width() * canvas_.devicePixelRatio()),
-                             qRound(canvas_.height() * canvas_.devicePixelRatio()));
+    print(std::format("24 MP, on a canvas of {} x {} device pixels\n",
+                      qRound(canvas_.width() * canvas_.devicePixelRatio()),
+                      qRound(canvas_.height() * canvas_.devicePixelRatio())));
     select();
     // The move tool grabs the selection from anywhere.
     key(Qt::Key_V);
@@ -82,7 +48,7 @@ class Benchmark : public QObject {
     exportPhoto();
     boxes();
     cancel();
-    print("longest stall of the GUI thread", longestStall_, "s, in: " + stalledIn_);
+    report("longest stall of the GUI thread", longestStall_, "s, in: " + stalledIn_);
   }
 
  protected:
@@ -102,6 +68,19 @@ class Benchmark : public QObject {
   }
 
  private:
+  /// Runs the event loop until `condition` holds, looking every `interval`.
+  void runUntil(const std::function<bool()>& condition, std::chrono::milliseconds interval = 2ms) {
+    QEventLoop loop;
+    QTimer timer;
+    timer.setTimerType(Qt::PreciseTimer);
+    QObject::connect(&timer, &QTimer::timeout, [&] {
+      if (failure_ || condition()) loop.quit();
+    });
+    timer.start(interval);
+    loop.exec();
+    if (failure_) throw Error(failure_->toStdString());
+  }
+
   void settle() {
     runUntil([&] { return !document_.progress() && canvas_.upToDate(); });
   }
@@ -109,7 +88,7 @@ class Benchmark : public QObject {
   void time(const std::string& what, Clock::time_point start, const std::function<bool()>& done) {
     phase_ = what;
     runUntil(done);
-    print(what, secondsSince(start), "s");
+    report(what, secondsSince(start), "s");
   }
 
   QPoint inWindow(const cv::Point2d& pixel) const {
@@ -157,9 +136,9 @@ class Benchmark : public QObject {
           return Clock::now() - start >= dragLength;
         },
         mouseInterval);
-    if (!document_.lookout()) print(what + ": picture", frames_[0] / secondsSince(start), "frames/s");
+    if (!document_.lookout()) report(what + ": picture", frames_[0] / secondsSince(start), "frames/s");
     if (document_.lookout() || frames_[1] > 0)
-      print(what + ": boxes", frames_[1] / secondsSince(start), "frames/s");
+      report(what + ": boxes", frames_[1] / secondsSince(start), "frames/s");
     QTest::mouseRelease(window_.windowHandle(), button, {}, at);
   }
 
@@ -232,7 +211,7 @@ class Benchmark : public QObject {
       }
       document_.resume();
     }
-    print("longest Cancel, until the workers have stopped", longest, "s, in: " + longestIn);
+    report("longest Cancel, until the workers have stopped", longest, "s, in: " + longestIn);
   }
 
   std::filesystem::path photo_;
@@ -240,6 +219,7 @@ class Benchmark : public QObject {
   MainWindow window_;
   Document& document_ = window_.document();
   Canvas& canvas_ = window_.canvas();
+  std::optional<QString> failure_;
   std::string phase_;
   Clock::time_point lastBeat_ = Clock::now();
   double longestStall_ = 0;
@@ -249,23 +229,13 @@ class Benchmark : public QObject {
 };
 
 }  // namespace
-}  // namespace restage
 
-int main(int argc, char** argv) {
-  using namespace restage;
-  if (argc != 4) {
-    std::cerr << "usage: window_benchmark PHOTO X Y, where X Y is a pixel of an object\n";
-    return 2;
-  }
-  try {
-    const QApplication application(argc, argv);
-    applyTheme();
-    const QTemporaryDir folder;
-    const std::filesystem::path large = folder.filePath("large.jpg").toStdString();
-    const double factor = enlarge(Photo::open(argv[1]), large);
-    Benchmark(large, cv::Point2d(std::stod(argv[2]), std::stod(argv[3])) * factor).run();
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return 1;
-  }
+void timeWindow(const Specimen& specimen) {
+  const auto start = Clock::now();
+  applyTheme();
+  Benchmark benchmark(specimen.photo, specimen.object);
+  report("making and showing the window", secondsSince(start), "s");
+  benchmark.run();
 }
+
+}  // namespace restage::bench

@@ -1,0 +1,8 @@
+include(GNUInstallDirs)
+set_target_properties(restage PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS restage)
+install(FILES restage.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES restage.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+install(FILES ../resources/icons/restage.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/restage)
+install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/restage)

@@ -1,0 +1,20 @@
+# cmake -DHOME=PACKAGE -DPREFIX=DEPENDENCIES -DOWNERS=RECORD;... -P finish.cmake
+# Has the program look for its libraries beside it, and gathers the licences of the packages whose records are given.
+file(RPATH_SET FILE ${HOME}/libexec/restage NEW_RPATH "$ORIGIN/../lib")
+
+set(licences ${HOME}/share/doc/restage/licences)
+set(index "Restage bundles parts of these conda-forge packages. Each one's recipe, which names its source, is beside its licence.\n\n")
+foreach(record ${OWNERS})
+  file(READ ${record} json)
+  string(REGEX REPLACE "\"paths_data\": {.*\n    }" "\"paths_data\": null" json "${json}")
+  foreach(key name version license extracted_package_dir)
+    string(JSON ${key} GET "${json}" ${key})
+  endforeach()
+  if(NOT EXISTS ${extracted_package_dir}/info)
+    message(FATAL_ERROR "The package cache no longer has the licence of ${name}; delete ${PREFIX} and try again")
+  endif()
+  file(GLOB texts ${extracted_package_dir}/info/licenses/* ${extracted_package_dir}/info/recipe/*.yaml)
+  file(COPY ${texts} DESTINATION ${licences}/${name})
+  string(APPEND index "${name} ${version}: ${license}\n")
+endforeach()
+file(WRITE ${licences}/README.txt "${index}")
