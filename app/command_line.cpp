@@ -155,7 +155,9 @@ class Grammar {
     const auto settle = addRendition(verb, render_.rendition);
     verb.callback([this, &verb, settle] {
       settle();
-      render_.redraws = verb.count("--engine") + verb.count("--weights") > 0;
+      render_.redraws = std::ranges::any_of(verb.parse_order(), [](const CLI::Option* given) {
+        return given->get_group() == "Engines" && !given->check_lname("device");
+      });
       chosen_ = render_;
     });
   }

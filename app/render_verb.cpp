@@ -37,10 +37,6 @@ void replacePhoto(Project& project, const std::filesystem::path& path, const Job
 /// Draws an arrangement again, from the project's analysis and mattes.
 std::vector<Retouch> redraw(Project& project, Arrangement& arrangement, Exporting& exporting,
                             const Job& job) {
-  if (!project.space->measured) {
-    const auto measured = analyse(project.photo, exporting.notices.emplace_back(), job);
-    if (measured->measured) project.space = measured;
-  }
   std::shared_ptr<const Selector> selector;
   std::string missing;
   try {
@@ -83,6 +79,7 @@ void run(const RenderVerb& verb, const Job& job) {
   Project project = readProject(verb.project, job);
   project.current = indexOf(project, verb.arrangement);
   Arrangement& arrangement = project.arrangements[project.current];
+  const bool analysed = project.analysed();
   const size_t painted = arrangement.composition.finishes().size();
   if (verb.photo) replacePhoto(project, *verb.photo, job);
   Exporting exporting(verb.rendition, project.photo, {verb.project, verb.photo.value_or(verb.project)}, job);
@@ -96,6 +93,10 @@ void run(const RenderVerb& verb, const Job& job) {
     exporting.notices.emplace_back(
         "An engine's picture belongs to the project's own photo, and is left out; --engine draws one for "
         "this");
+  }
+  if (!analysed) {
+    if (const auto space = analyse(project.photo, exporting.notices.emplace_back(), job); space->measured)
+      project.space = space;
   }
   const KeptPicture* kept =
       verb.redraws || !exporting.needsOnlyRetouches() ? nullptr : arrangement.currentPicture();

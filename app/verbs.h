@@ -56,7 +56,7 @@ struct RenderVerb {
   std::filesystem::path project;
   std::optional<std::filesystem::path> photo;
   std::optional<std::string> arrangement;
-  bool redraws = false;  ///< Whether an engine was named, in place of the accepted result.
+  bool redraws = false;  ///< Whether an engine is to draw, in place of the accepted result.
   Rendition rendition;
 };
 

@@ -67,7 +67,7 @@ void Document::open(const Source& source) {
 
 void Document::adopt(const Source& source, const Project& project) {
   auto workshop =
-      std::make_unique<Workshop>(project.photo, project.space, source.isProject() && project.space->measured);
+      std::make_unique<Workshop>(project.photo, project.space, source.isProject() && project.analysed());
   std::swap(workshop_, workshop);
   source_ = source;
   photoName_ = project.photoName;

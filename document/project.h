@@ -18,6 +18,8 @@ using Mattings = std::map<std::shared_ptr<const Marking>, Matting>;
 struct KeptPicture {
   Composition of;  ///< As Composition::work has it.
   std::function<std::vector<Retouch>(const Job&)> retouches;
+  std::shared_ptr<const Space>
+      space;  ///< What it was drawn in, if a better analysis could still replace that.
 };
 
 std::shared_ptr<const KeptPicture> keptPicture(const Composition& composition,
@@ -42,6 +44,12 @@ struct Project {
   std::shared_ptr<const Space> space;     ///< Before any correction.
   std::vector<Arrangement> arrangements;  ///< At least one.
   size_t current = 0;
+
+  /// Whether its space is to stay: it was measured, or a picture has been accepted in it.
+  bool analysed() const {
+    return space->measured ||
+           std::ranges::any_of(arrangements, [](const Arrangement& one) { return one.picture != nullptr; });
+  }
 };
 
 inline constexpr const char* projectExtension = ".restage";

@@ -66,7 +66,8 @@ Arrangement Workshop::arrangementOf(const QString& name, const Composition& comp
   edit.finishes = composition.finishes();
   arrangement.picture = std::make_shared<KeptPicture>(
       composition.work(),
-      [stage = staged()->stage, edit](const Job& job) { return stage.retouches(edit, job); });
+      [stage = staged()->stage, edit](const Job& job) { return stage.retouches(edit, job); },
+      perception_.space());
   return arrangement;
 }
 
@@ -124,6 +125,7 @@ std::array<const Lane*, 5> Workshop::lanes() const {
 }
 
 void Workshop::schedule() {
+  if (picture_ && picture_->space && picture_->space != perception_.space()) picture_.reset();
   const Correction& correction = (export_ ? export_->composition : composition_).correction;
   working_ = {perception_.space(), correction, space(correction)};
   if (!paused_) {

@@ -12,12 +12,20 @@ loaded_by_name=(
 # Header-only libraries and data, whose packages own none of the bundled libraries.
 also_bundled=(eigen nlohmann_json cli11 xkeyboard-config font-ttf-dejavu-sans-mono)
 
-# libraries_of FILE...: prints those that they link to within the prefix, relative to it.
+# libraries_of FILE...: prints those in lib/ that they need, directly or not. ldd would give only one name of each.
 libraries_of() {
-  local library
-  ldd "$@" | sed -n 's/.* => \(.*\) (0x.*/\1/p' | sort -u | while read -r library; do
-    [[ $library != "$RESTAGE_DEPS"/* ]] || realpath -s --relative-to="$RESTAGE_DEPS" "$library"
-  done | sort -u
+  local -A found=()
+  local next=("$@") needed name
+  while ((${#next[@]} > 0)); do
+    needed=$(bin/*-readelf -d "${next[@]}" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p')
+    next=()
+    for name in $needed; do
+      [[ -e lib/$name && ! ${found[$name]-} ]] || continue
+      found[$name]=1
+      next+=("lib/$name")
+      echo "lib/$name"
+    done
+  done
 }
 
 # bundle SUFFIX: writes dist/restage-VERSION-linux-x86_64SUFFIX.tar.gz, and prints its path.
@@ -35,7 +43,7 @@ bundle() (
 
   cd "$RESTAGE_DEPS" || exit
   mapfile -t files < <(for pattern in "${loaded_by_name[@]}"; do compgen -G "$pattern" || true; done)
-  mapfile -t -O "${#files[@]}" files < <(libraries_of "$root/build/bin/restage" "${files[@]/#/$RESTAGE_DEPS/}")
+  mapfile -t -O "${#files[@]}" files < <(libraries_of "$root/build/bin/restage" "${files[@]}")
   printf '%s\n' "${files[@]}" | sort -u >"$work/files"
   xargs -d '\n' cp -L --parents -t "$home" <"$work/files"
   # Two names of one library must stay one, or it would be loaded twice.
@@ -48,7 +56,7 @@ bundle() (
   cp fonts/DejaVuSans.ttf "$home/share/restage/fonts"
 
   owners=$({
-    sed 's/.*/"&"/' "$work/files" | grep -lFf - conda-meta/*.json
+    sed 's/.*/"&"/' "$work/files" | grep -lF -f /dev/stdin conda-meta/*.json
     for package in "${also_bundled[@]}"; do compgen -G "conda-meta/$package-[0-9]*.json"; done
   } | sort -u | paste -sd';')
   with_tools cmake -DHOME="$home" -DPREFIX="$RESTAGE_DEPS" -DOWNERS="$owners" -P "$root/packaging/finish.cmake" >&2

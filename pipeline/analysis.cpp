@@ -8,6 +8,9 @@
 namespace restage {
 namespace {
 
+/// Lines are found more exactly in a picture larger than the depth map.
+constexpr int lineSide = 2 * analysisSide;
+
 cv::Mat1f disparityOf(const Photo& photo, const Job& job) {
   const auto dpt = loadNetwork<inference::Dpt>("dpt", job);
   const cv::Mat3b picture = photo.srgb(photo.frame(), {dpt.side(), dpt.side()});
@@ -36,16 +39,20 @@ SpaceClues cluesOf(const Photo& photo, int side) {
 
 }  // namespace
 
+std::shared_ptr<const Space> measureSpace(const Photo& photo, const Job& job) {
+  SpaceClues clues = cluesOf(photo, lineSide);
+  if (!addMetricDepth(photo, clues, job)) clues.disparity = disparityOf(photo, job);
+  return std::make_shared<Space>(solveSpace(clues, job));
+}
+
 std::shared_ptr<const Space> analyse(const Photo& photo, std::string& missing, const Job& job) {
-  // Lines are found more exactly in a picture larger than the depth map.
-  SpaceClues clues = cluesOf(photo, 2 * analysisSide);
   missing.clear();
   try {
-    if (!addMetricDepth(photo, clues, job)) clues.disparity = disparityOf(photo, job);
+    return measureSpace(photo, job);
   } catch (const Error& error) {
     missing = error.what() + std::string(". A level floor is assumed.");
   }
-  return std::make_shared<Space>(solveSpace(clues, job));
+  return std::make_shared<Space>(solveSpace(cluesOf(photo, lineSide), job));
 }
 
 std::string describeDepthModel(const Job& job) {

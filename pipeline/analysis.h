@@ -8,8 +8,11 @@
 
 namespace restage {
 
-/// Gets the depth model if need be, runs it, and solves the photo's space. Where the model cannot be had,
-/// the space is an assumed one and `missing` is set to one line that says so.
+/// Gets the depth model if need be, runs it, and solves the photo's space. Throws Error if it cannot be had.
+std::shared_ptr<const Space> measureSpace(const Photo& photo, const Job& job = {});
+
+/// The same, but without the model the space is an assumed one, and `missing` is set to one line that says
+/// so.
 std::shared_ptr<const Space> analyse(const Photo& photo, std::string& missing, const Job& job = {});
 
 /// Which depth model analyse uses and why, in one line. It may have to check the better one first.

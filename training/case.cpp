@@ -153,9 +153,7 @@ StagedCase CaseStager::stage(const Case& pair, const Job& job) try {
     throw Error("It has layouts and no mask, so it needs an engine that is conditioned on layouts");
   if (pair.sourceHash != sourceHash_) {
     *this = {};
-    std::string missing;
-    space_ = analyse(pair.source, missing, job);
-    if (!missing.empty()) throw std::runtime_error(missing);
+    space_ = measureSpace(pair.source, job);
     stager_ = std::make_unique<Stager>(pair.source, space_, std::make_shared<Selector>(pair.source, job));
     sourceHash_ = pair.sourceHash;
   }

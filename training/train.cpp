@@ -102,7 +102,7 @@ void save(const training::Milestone& milestone, const fs::path& output, const fs
 }  // namespace
 
 void train(const TrainSettings& settings, const Remark& remark, const Job& job) {
-  EngineSettings choice = settings.engine;
+  const EngineSettings& choice = settings.engine;
   const Engine* engine = chooseEngine(choice, Demand::sliding);
   if (!engine) throw Error("The draft has nothing to train");
   for (const auto& folder : {std::optional(settings.data), settings.real, settings.validation}) {
@@ -131,7 +131,7 @@ void train(const TrainSettings& settings, const Remark& remark, const Job& job) 
   }();
   makeFolder(work);
   const training::Coach coach{
-      [&](int step, double) { own.report("Training", 1.0 * step / settings.steps); },
+      [&](int step) { own.report("Training", 1.0 * step / settings.steps); },
       [&](const training::Milestone& milestone) {
         save(milestone, settings.output, work);
         const auto recent = milestone.losses | std::views::reverse | std::views::take(settings.saveEvery);

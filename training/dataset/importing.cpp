@@ -18,13 +18,6 @@ constexpr std::array beforeNames{"source", "before"}, afterNames{"target", "afte
 constexpr std::array beforeMasks{"mask", "source_mask", "before_mask"};
 constexpr std::array afterMasks{"target_mask", "after_mask"};
 
-std::shared_ptr<const Space> measuredSpace(const Photo& photo, const Job& job) {
-  std::string missing;
-  std::shared_ptr<const Space> space = analyse(photo, missing, job);
-  if (!missing.empty()) throw std::runtime_error(missing);
-  return space;
-}
-
 /// `depth` under the scale and shift that bring it closest to `reference` where `steady` is set.
 cv::Mat1f aligned(const cv::Mat1f& depth, const cv::Mat1f& reference, const cv::Mat1b& steady) {
   cv::Scalar mean, deviation;
@@ -45,7 +38,7 @@ CaseFiles photographed(const fs::path& folder, const Job& job) {
   const std::optional<fs::path> afterMask = pictureIn(folder, afterMasks);
   const Mask targetMask = afterMask ? readMask(*afterMask, size, job) : Mask();
   const cv::Mat1b from = mask.cut(before.frame()) > 127, to = targetMask.cut(before.frame()) > 127;
-  const auto space = measuredSpace(before, job), later = measuredSpace(after, job);
+  const auto space = measureSpace(before, job), later = measureSpace(after, job);
   const cv::Mat1f depth = resized(space->depth, size);
   // Far walls and the sky would swamp the fit.
   const cv::Mat1f targetDepth =
@@ -112,7 +105,7 @@ class Importer {
       : settings_(settings), remark_(remark), job_(job) {}
 
   void walk(const fs::path& folder, const std::string& name, int depth) {
-    job_.report("Importing " + name);
+    job_.report("Importing");
     if (fs::exists(folder / "annotation.pbdata")) return attempt(folder, [&] { addClip(folder, name); });
     if (pictureIn(folder, beforeNames) || pictureIn(folder, afterNames))
       return add(folder, name, [&] { return photographed(folder, {job_.stop}); });

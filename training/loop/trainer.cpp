@@ -183,9 +183,7 @@ class Run {
   const Team& team_;
   const Coach& coach_;
   std::string fingerprint_ = fingerprintOf(regimen_, curriculum_, team_.size());
-  inference::Pulse pulse_ = [this](double) {
-    coach_.pulse(done_.step, done_.losses.empty() ? 0 : done_.losses.back());
-  };
+  inference::Pulse pulse_ = [this](double) { coach_.pulse(done_.step); };
   Memory memory_;
   Milestone done_;
 };

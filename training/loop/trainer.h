@@ -57,8 +57,8 @@ struct Milestone {
 };
 
 struct Coach {
-  /// Called often, with the step under way and the last loss. It cancels by throwing.
-  std::function<void(int step, double loss)> pulse;
+  /// Called often, with the step under way. It cancels by throwing.
+  std::function<void(int step)> pulse;
   /// Called for the team's leader only.
   std::function<void(const Milestone&)> save;
 };
