@@ -168,7 +168,8 @@ Dpt::Dpt(const std::filesystem::path& folder, Precision precision) {
   const Config config(folder);
   config.require("hidden_act", "gelu");
   config.require("readout_type", "project");
-  network_ = std::make_unique<Network>(Weights(folder, precision), config);
+  // Each matrix is used once, so holding them all would only cost a gigabyte.
+  network_ = std::make_unique<Network>(Weights(folder, precision).streamed(), config);
 }
 
 Dpt::~Dpt() = default;

@@ -12,7 +12,7 @@ namespace restage {
 
 ModelManager::ModelManager(QWidget& window) : QDialog(&window), needs_(paragraph()), news_(paragraph()) {
   setWindowTitle(tr("Models"));
-  needs_->setObjectName("needs");
+  needs_->setObjectName("quiet");
   news_->setObjectName("news");
   list_->setHeaderLabels({tr("Name"), tr("For"), tr("Size"), tr("Licence"), tr("State")});
   list_->setRootIsDecorated(false);

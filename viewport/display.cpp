@@ -1,5 +1,7 @@
 #include "viewport/display.h"
 
+#include "viewport/screen_profile.h"
+
 namespace restage {
 namespace {
 
@@ -58,7 +60,7 @@ void Display::reset() {
   lane_.cancel();
 
   picture_ = {};
-  renderer_ = std::make_shared<Renderer>(document_.photo());
+  renderer_ = std::make_shared<Renderer>(document_.photo(), Monitor(screenProfile()));
 }
 
 }  // namespace restage

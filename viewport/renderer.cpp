@@ -117,10 +117,11 @@ Picture Renderer::render(const RenderRequest& request) {
 
 void Renderer::updateOriginal(const cv::Rect& area, const cv::Size& size) {
   if (overview_.isNull()) {
-    overview_ = imageOf(toSrgb(photo_.linear(photo_.frame(), fitted(photo_.size(), overviewSide))));
+    overview_ = imageOf(
+        monitor_.valuesFor(toSrgb(photo_.linear(photo_.frame(), fitted(photo_.size(), overviewSide)))));
   }
   if (area == area_ && size == original_.size()) return;
-  original_ = toSrgb(photo_.linear(area, size));
+  original_ = monitor_.valuesFor(toSrgb(photo_.linear(area, size)));
   area_ = area;
   transparent_ = cv::mean(original_)[3] < 255;
 }
@@ -139,7 +140,8 @@ void Renderer::drawEdit(const RenderRequest& request, cv::Mat4b& pixels, cv::Mat
     const cv::Size reduced(cvCeil(full.width * std::sqrt(share)), cvCeil(full.height * std::sqrt(share)));
     const Frame frame = request.stage->draw(request.edit, window.area, reduced);
     const cv::Mat changed = at(frame.region, full, cv::INTER_NEAREST);
-    at(toSrgb(frame.image), full, cv::INTER_LINEAR).copyTo(pixels(window.pixels), changed);
+    at(monitor_.valuesFor(toSrgb(frame.image)), full, cv::INTER_LINEAR)
+        .copyTo(pixels(window.pixels), changed);
     const cv::Mat1b& washed = request.look.wash == Appearance::Wash::invented ? frame.invented : frame.region;
     if (request.look.wash != Appearance::Wash::none && !washed.empty())
       region(window.pixels).setTo(255, at(washed, full, cv::INTER_NEAREST));

@@ -2,6 +2,7 @@
 
 #include <QImage>
 
+#include "imaging/monitor.h"
 #include "imaging/stage.h"
 #include "viewport/look.h"
 
@@ -27,7 +28,8 @@ struct Picture {
 /// For one thread at a time.
 class Renderer {
  public:
-  explicit Renderer(Photo photo) : photo_(std::move(photo)) {}
+  explicit Renderer(Photo photo, Monitor monitor = Monitor())
+      : photo_(std::move(photo)), monitor_(std::move(monitor)) {}
 
   Picture render(const RenderRequest& request);
 
@@ -36,6 +38,7 @@ class Renderer {
   void drawEdit(const RenderRequest& request, cv::Mat4b& pixels, cv::Mat1b& region);
 
   Photo photo_;
+  Monitor monitor_;
   QImage overview_;
   cv::Rect area_;
   cv::Mat4b original_;

@@ -16,9 +16,8 @@ namespace {
 /// Not with QProcess, which does not tell a child's peak memory.
 void timeVerb(const std::string& what, std::vector<std::string> words, const std::filesystem::path& log) {
   words.insert(words.begin(), QFile::encodeName(QCoreApplication::applicationFilePath()).toStdString());
-  std::vector<char*> arguments;
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);

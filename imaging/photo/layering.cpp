@@ -1,4 +1,4 @@
-#include <opencv2/imgproc.hpp>
+#include <ranges>
 
 #include "imaging/draft/sampling.h"
 #include "imaging/photo/data.h"
@@ -66,8 +66,7 @@ void addMasked(PsdWriter& psd, const Sheet& sheet, const Planes& before, const P
   const cv::Mat1b cover = sheet.cover.cut(area, sheet.cover.empty() ? 255 : 0);
   const auto steps = static_cast<float>(fullScale(depth));
   cv::Mat1f mask(area.size());
-  std::vector<cv::Mat1f> colours;
-  for (const cv::Mat1f& colour : after.colours) colours.push_back(colour.clone());
+  auto colours = after.colours | std::views::transform(&cv::Mat1f::clone) | std::ranges::to<std::vector>();
   forEachSample(area.size(), [&](int y, int x) {
     const float under = before.alpha(y, x), over = after.alpha(y, x);
     float share = under < 1 ? (over - under) / (1 - under) : sheet.cover.empty() ? 0 : cover(y, x) / 255.F;

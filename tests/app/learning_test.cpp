@@ -14,10 +14,10 @@ using testing::HasSubstr;
 class Learning : public Program {
  protected:
   Learning() {
-    for (const char* pair : {"a", "b", "c"}) {
+    for (int shade = 0; const char* pair : {"a", "b", "c"}) {
       makeFolder(folder / "boxes" / pair);
-      for (int shade = pair[0]; const char* name : {"rgb_0.png", "rgb_1.png", "bbox_0.png", "bbox_1.png"})
-        Photo::fromSrgb(cv::Mat(noise({32, 32}, CV_8UC3) / 4 + (shade += 20)))
+      for (const char* name : {"rgb_0.png", "rgb_1.png", "bbox_0.png", "bbox_1.png"})
+        Photo::fromSrgb(cv::Mat(noise({32, 32}, CV_8UC3) / 4 + (shade += 15)))
             .save(folder / "boxes" / pair / name, {});
     }
   }

@@ -10,8 +10,8 @@ namespace {
 using testing::Studio;
 using Ball = Studio::Ball;
 
-const Ball red{-0.4, 2.1};
-const Ball green{0.45, 2.6, 0.25, {0.1F, 0.6F, 0.1F}};
+const Ball nearBall{-0.4, 2.1};
+const Ball farBall{0.45, 2.6, 0.25, {0.1F, 0.6F, 0.1F}};
 
 cv::Mat4b pixelsOf(const Photo& photo) {
   return toSrgb(photo.linear(photo.frame()));
@@ -21,7 +21,7 @@ cv::Mat4b pixelsOf(const Photo& photo) {
 struct OrbitSession {
   explicit OrbitSession(bool selected = true) {
     if (selected) edit.items = {{1, studio.matte(0)}, {2, studio.matte(1)}};
-    edit.camera = {studio.camera.project(studio.centreOf(red)), 15};
+    edit.camera = {studio.camera.project(studio.centreOf(nearBall)), 15};
   }
 
   Frame frame(const Stage& stage) const { return stage.draw(edit, photo.frame(), photo.size()); }
@@ -32,14 +32,14 @@ struct OrbitSession {
     return studio.camera.project(stage.viewFromPhoto(edit.camera) * point);
   }
 
-  Studio studio{{red, green}};
+  Studio studio{{nearBall, farBall}};
   Photo photo = studio.photo();
   Stager stager{photo, studio.space(), nullptr};
   Edit edit;
 };
 
 TEST(Viewpoint, KeepsThePivotsPixelAndStaysAboveTheFloor) {
-  const auto space = Studio{{red}}.space();
+  const auto space = Studio{{nearBall}}.space();
   Space floorless = *space;
   floorless.floor.reset();
   cv::RNG random(3);
@@ -77,7 +77,7 @@ TEST(Orbit, MatchesTheSceneFromTheNewViewpoint) {
   session.edit.camera.pitch = 5;
   const Stage stage = session.stager.prepare(session.edit, Quality::full);
   const Frame frame = session.frame(stage);
-  EXPECT_GT(cv::PSNR(toSrgb(frame.image), session.truth(stage, {red, green})), 29);
+  EXPECT_GT(cv::PSNR(toSrgb(frame.image), session.truth(stage, {nearBall, farBall})), 29);
   EXPECT_EQ(cv::countNonZero(frame.region), frame.region.total());
 
   // The camera went right, so it looks past the photo's left edge, but sees nothing new of the pivot.
@@ -98,7 +98,7 @@ TEST(Orbit, TearsAtDepthEdgesThatNoMatteMarks) {
     return cv::Mat1b((channels[1] > channels[0] + 30) & (channels[1] > channels[2] + 30));
   };
   const cv::Mat1b drawn = greenOf(toSrgb(session.frame(stage).image));
-  const cv::Mat1b truth = greenOf(session.truth(stage, {red, green}));
+  const cv::Mat1b truth = greenOf(session.truth(stage, {nearBall, farBall}));
   EXPECT_GT(cv::countNonZero(drawn & truth), 0.85 * cv::countNonZero(truth));
   EXPECT_LT(cv::countNonZero(drawn & ~spread(truth, 3)), 0.03 * cv::countNonZero(truth));
 }
@@ -125,22 +125,23 @@ TEST(Orbit, OnePreviewDrawsAnyMoveWithoutAGap) {
 TEST(Orbit, CombinesWithMovesAndRemovals) {
   const Ball goal{0.3, 1.7};
   OrbitSession session;
-  session.edit.items[0].pose.by = session.studio.shift(red, goal);
+  session.edit.items[0].pose.by = session.studio.shift(nearBall, goal);
   session.edit.items[1].removed = true;
   const Stage stage = session.stager.prepare(session.edit, Quality::full);
   EXPECT_GT(cv::PSNR(toSrgb(session.frame(stage).image), session.truth(stage, {goal})), 26);
   EXPECT_EQ(stage.pick(session.edit, session.seen(stage, session.studio.centreOf(goal))), 1);
-  EXPECT_EQ(stage.pick(session.edit, session.seen(stage, session.studio.centreOf(green))), std::nullopt);
+  EXPECT_EQ(stage.pick(session.edit, session.seen(stage, session.studio.centreOf(farBall))), std::nullopt);
 }
 
 TEST(Orbit, AThingHidesWhatIsMovedBehindIt) {
   OrbitSession session;
   const Stage stage = session.stager.prepare(session.edit, Quality::preview);
   const Vec3 eye = stage.viewFromPhoto(session.edit.camera).inverse().translation();
-  const Vec3 along = session.studio.footOf(green) - session.studio.floor.below(eye);
-  const Ball behind{green.right + 0.18 * along.x(), green.ahead + 0.18 * along.dot(session.studio.forward)};
-  session.edit.items[0].pose.by = session.studio.shift(red, behind);
-  const cv::Point2d pixel = session.seen(stage, session.studio.centreOf(green) + session.studio.up * 0.12);
+  const Vec3 along = session.studio.footOf(farBall) - session.studio.floor.below(eye);
+  const Ball behind{farBall.right + 0.18 * along.x(),
+                    farBall.ahead + 0.18 * along.dot(session.studio.forward)};
+  session.edit.items[0].pose.by = session.studio.shift(nearBall, behind);
+  const cv::Point2d pixel = session.seen(stage, session.studio.centreOf(farBall) + session.studio.up * 0.12);
   EXPECT_EQ(stage.pick(session.edit, pixel), 2);
   session.edit.items[0].order = 1;
   EXPECT_EQ(stage.pick(session.edit, pixel), 1);
@@ -155,7 +156,7 @@ TEST(Orbit, ADragFollowsThePointerInTheNewView) {
   const Vec3 inPhoto = *session.studio.floor.hit(session.studio.camera.ray(stage.foot(item)));
   EXPECT_LT(cv::norm(foot - session.seen(stage, inPhoto)), 1);
 
-  const cv::Point2d grab = session.seen(stage, session.studio.centreOf(green));
+  const cv::Point2d grab = session.seen(stage, session.studio.centreOf(farBall));
   const auto outlineHolds = [&](const cv::Point2d& pixel) {
     const std::vector<cv::Point2d> outline = stage.outline(item, camera).at(0);
     return cv::pointPolygonTest(std::vector<cv::Point2f>(outline.begin(), outline.end()), pixel, true) > 20;

@@ -1,9 +1,11 @@
 #include <ATen/TensorOperators.h>
 #include <gmock/gmock.h>
 
+#include "core/files.h"
 #include "inference/layers/inferring.h"
 #include "pipeline/text/tokenizers.h"
 #include "tests/support/engines.h"
+#include "tests/support/temp_folder.h"
 #include "training/loop/parts/lora_learner.h"
 #include "training/loop/parts/optimiser.h"
 
@@ -66,6 +68,29 @@ TEST_P(EachBackbone, OverfitsOnePairAtOneNoise) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Lora, EachBackbone, testing::Values("qwen", "kontext", "klein"));
+
+TEST(BuiltIn, LearnsToDeepenAWeakShadowAndItsWeightsRunInTheEngine) {
+  using inference::Clue;
+  constexpr int side = 16, samples = side * side;
+  inference::LightRequest request{side, side, std::vector<float>(samples * Clue::count)};
+  LightTruth truth{inference::Relighting(samples * 6), std::vector<float>(samples * 6, 0.05F)};
+  for (int i = 0; i < samples * 3; ++i) {
+    const int sample = i / 3, colour = i % 3;
+    request.clues[sample * Clue::count + Clue::draft + colour] = 0.5F;
+    request.clues[sample * Clue::count + Clue::thrown + colour] = truth.ratios[sample * 6 + colour] =
+        sample < samples / 2 ? -0.1F : 0;
+  }
+  const TempFolder folder;
+  writeFile({folder / "lesson", Trainer::lessonOf(request, truth)});
+  Milestone last;
+  Trainer({.rate = 2e-3, .batch = 2, .steps = 60}, {})
+      .run({.synthetic = {folder / "lesson"}}, folder / "state", Team(),
+           {[](int) {}, [&](const Milestone& milestone) { last = milestone; }});
+  const inference::Relighting ratios =
+      inference::Relighter(last.weights, "weights").run(request, [](double) {});
+  EXPECT_NEAR(ratios[3 * side * 6], -0.1, 0.02);
+  EXPECT_NEAR(ratios[13 * side * 6], 0, 0.02);
+}
 
 TEST(Optimisers, FollowTheirReferencesForFiftySteps) {
   const auto reference = inference::mapSafetensors(referenceFile("optimisers")).tensors;

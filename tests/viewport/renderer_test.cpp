@@ -1,5 +1,7 @@
 #include "viewport/renderer.h"
 
+#include <QColorSpace>
+
 #include "document/arrange.h"
 #include "tests/support/document_fixture.h"
 
@@ -36,6 +38,22 @@ TEST_F(RendererTest, ShowsAtFullSizeExactlyWhatIsExported) {
   cv::Mat3b shown(blocks::size);
   shown.forEach([&](cv::Vec3b& pixel, const int* place) { pixel = at(image, {place[1], place[0]}); });
   EXPECT_LE(cv::norm(shown, exported, cv::NORM_INF), 1);
+}
+
+TEST_F(RendererTest, ShowsThePhotoAndTheEditInTheDisplaysOwnValues) {
+  moveRed();
+  const Preview& preview = document.preview();
+  const QByteArray adobe = QColorSpace(QColorSpace::AdobeRgb).iccProfile();
+  const RenderRequest request{frame, blocks::size, preview.stage(), preview.edit()};
+  QImage expected = render(frame, blocks::size);
+  EXPECT_EQ(Renderer(document.photo(), Monitor(Bytes(200, 7))).render(request).image, expected);
+  expected.setColorSpace(QColorSpace::SRgb);
+  expected.convertToColorSpace(QColorSpace::AdobeRgb);
+  const QImage shown =
+      Renderer(document.photo(), Monitor({adobe.begin(), adobe.end()})).render(request).image;
+  for (const cv::Point& place : {blocks::bare, blocks::blue})
+    EXPECT_LE(cv::norm(cv::Vec3i(at(shown, place)) - cv::Vec3i(at(expected, place))), 3);
+  EXPECT_LT(at(shown, blocks::bare)[0], 200);
 }
 
 TEST_F(RendererTest, EnlargesPixelsAsSquares) {

@@ -62,8 +62,8 @@ class Parcel {
       for (const int i : triangle.vertices)
         uvs.append_range(std::array{mesh.vertices[i].uv.x(), 1 - mesh.vertices[i].uv.y()});
     }
-    std::vector<std::string> textures;
-    for (const Bytes& texture : mesh.textures) textures.push_back(add(texture));
+    std::vector<std::string> textures(mesh.textures.size());
+    std::ranges::transform(mesh.textures, textures.begin(), [this](const Bytes& file) { return add(file); });
     Json materials;
     for (const auto& [colour, texture, opaque] : mesh.materials)
       materials.push_back({{"colour", {colour[0], colour[1], colour[2], 1}},
