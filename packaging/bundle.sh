@@ -17,7 +17,7 @@ libraries_of() {
   local -A found=()
   local next=("$@") needed name
   while ((${#next[@]} > 0)); do
-    needed=$(bin/*-readelf -d "${next[@]}" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p')
+    needed=$(bin/x86_64-conda-linux-gnu-readelf -d "${next[@]}" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p')
     next=()
     for name in $needed; do
       [[ -e lib/$name && ! ${found[$name]-} ]] || continue
