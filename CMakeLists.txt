@@ -18,6 +18,8 @@ foreach(folder core geometry scene imaging inference pipeline training document 
   add_subdirectory(${folder})
 endforeach()
 
+set_target_properties(restage_inference restage_loop PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
 # These have many subfolders.
 foreach(folder imaging pipeline)
   restage_precompile(restage_${folder})

@@ -21,6 +21,7 @@ class Editing {
     checkPrompt(verb.prompt, photo_.size());
     if (verb.action == Action::add) checkPoint(verb.at, photo_.size());
     if (verb.action == Action::orbit) checkPoint(verb.camera.around, photo_.size());
+    if (verb.action == Action::orbit) requireRoomForOrbit(photo_);
     exporting_.emplace(verb.rendition, photo_, inputs(), job);
     if (verb.object) asset_ = readAsset(*verb.object, notices().emplace_back(), job);
     exporting_->prepare(demand());

@@ -30,6 +30,7 @@ void addEngineOptions(CLI::App& verb, EngineSettings& settings, std::string& dev
   addWhole(verb, "--warp-steps", 0, 1000, "How many of them RoPEMover's warp lasts", settings.warpSteps);
   addNumber(verb, "--guidance", {"G", 0, 50}, "How closely the prompt is followed", settings.guidance);
   addText(verb, "--prompt", "In place of the one written from the edit", settings.prompt);
+  verb.add_flag("--fast", settings.fast, "Take shortcuts that change a large engine's picture a little");
   verb.add_flag("--as-published", settings.asPublished,
                 "The authors' settings, on the whole frame at 512 by 512");
   verb.option_defaults()->group("OPTIONS");

@@ -51,7 +51,9 @@ std::vector<Retouch> Exporting::render(const Stage& stage, const Space& space, E
   for (const Delivery& delivery : rendition_.deliveries()) {
     if (!delivery.isFlat()) outputs_.push_back(deliver(delivery, {stage, space, edit, names}, job_));
   }
-  return stage.retouches(edit, job_);
+  const bool wanted = rendition_.regionOutput || rendition_.project ||
+                      std::ranges::any_of(rendition_.deliveries(), &Delivery::isFlat);
+  return wanted ? stage.retouches(edit, job_) : std::vector<Retouch>();
 }
 
 void Exporting::finish(const std::vector<Retouch>& retouches, const std::function<Project()>& project) {

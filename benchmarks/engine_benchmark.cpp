@@ -1,6 +1,6 @@
 // Times a diffusion pipeline on 512 by 512 pictures. It needs only libtorch; see standalone/CMakeLists.txt.
 //   engine_benchmark CHECKPOINT REFERENCES STEPS GUIDANCE [auto|fp32|bf16|int8] [FIRST_STEP.safetensors]
-//   [LORA]
+//   [LORA] [--fast]
 
 #include <sys/resource.h>
 
@@ -66,7 +66,8 @@ Result timed(Diffusion& diffusion, const Request& request) {
   return result;
 }
 
-void run(const std::vector<std::string>& words) {
+void run(std::vector<std::string> words) {
+  const bool fast = std::erase(words, "--fast") > 0;
   using enum Precision;
   const std::map<std::string, Precision> precisions{
       {"auto", automatic}, {"fp32", fp32}, {"bf16", bf16}, {"int8", int8}};
@@ -76,7 +77,7 @@ void run(const std::vector<std::string>& words) {
   Request request{.prompt = "Move the object to the left.",
                   .steps = std::stoi(words.at(2)),
                   .guidance = std::stod(words.at(3)),
-                  .keepsFirstStep = true};
+                  .keepsFirstStep = true, .fast = fast};
   for (int i = 1; i <= std::stoi(words.at(1)); ++i) request.references.push_back(noise(i));
   std::cout << describeDevice() << '\n';
   Diffusion diffusion(checkpoint, [](const auto&, auto) { return std::make_unique<WordCounter>(); });

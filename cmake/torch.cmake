@@ -8,5 +8,5 @@ target_link_libraries(torch INTERFACE ${TORCH_CPU_LIBRARY} ${TORCH_C10_LIBRARY})
 find_library(TORCH_CUDA_LIBRARY torch_cuda)
 if(TORCH_CUDA_LIBRARY)
   # It registers its kernels as it loads, and no symbol of it is ever named.
-  target_link_libraries(torch INTERFACE "-Wl,--push-state,--no-as-needed,${TORCH_CUDA_LIBRARY},--pop-state")
+  target_link_libraries(torch INTERFACE "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:DEFERS_TORCH>>>:-Wl,--push-state,--no-as-needed,${TORCH_CUDA_LIBRARY},--pop-state>")
 endif()

@@ -10,6 +10,8 @@
 #include <memory>
 #include <random>
 
+#include "core/memory.h"
+
 namespace restage {
 namespace {
 
@@ -100,6 +102,11 @@ std::string oneLine(std::string_view text) {
 
 std::string inQuotes(const fs::path& path) {
   return '"' + oneLine(path.native()) + '"';
+}
+
+void requireMemory(int64_t bytes, const std::string& who) {
+  if (const int64_t spare = memory::spare(); bytes > spare)
+    throw Error(who + " needs " + inBytes(bytes) + " of free memory, and there are " + inBytes(spare));
 }
 
 std::string inBytes(int64_t bytes) {

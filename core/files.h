@@ -22,6 +22,9 @@ std::string oneLine(std::string_view text);
 /// A size in MB or GB, for a message.
 std::string inBytes(int64_t bytes);
 
+/// Throws Error, which says what `who` needs, unless that much memory is free.
+void requireMemory(int64_t bytes, const std::string& who);
+
 /// Throws Error unless `path` is a readable file of at most 4 GB.
 Bytes readFile(const std::filesystem::path& path, const Job& job = {});
 

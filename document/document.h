@@ -83,7 +83,6 @@ class Document : public QObject {
   bool saving() const { return saving_.busy(); }
   /// Where it was last saved, or opened from.
   const std::optional<std::filesystem::path>& projectFile() const { return projectFile_; }
-  const QString& photoName() const { return photoName_; }
   bool hasUnsavedWork() const;
   /// Whether closing would lose anything: a lone arrangement of a photo is safe once it has been exported.
   bool wouldLoseWork() const;

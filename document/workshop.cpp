@@ -57,11 +57,12 @@ Arrangement Workshop::arrangementOf(const QString& name, const Composition& comp
   Arrangement arrangement{name, composition, shapes_.mattingsOf(composition), picture_};
   if (arrangement.currentPicture()) return arrangement;
   arrangement.picture.reset();
-  Edit edit = shapes_.editOf(composition, *space(composition.correction));
+  const std::shared_ptr<const Space> within = space(composition.correction);
+  Edit edit = shapes_.editOf(composition, *within);
   const auto ready = [&](const Object& object) {
     return object.atHome() || shapes_.of(object).state == Shape::State::matted;
   };
-  if (!staging_.fits(edit, space(composition.correction)) || !std::ranges::all_of(composition.objects, ready))
+  if (!staging_.fits(edit, within) || !std::ranges::all_of(composition.objects, ready))
     return arrangement;
   edit.finishes = composition.finishes();
   arrangement.picture = std::make_shared<KeptPicture>(

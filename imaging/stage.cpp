@@ -75,6 +75,10 @@ Edit emptied(Edit edit) {
   return edit;
 }
 
+void requireRoomForOrbit(const Photo& photo) {
+  requireMemory(photo.size().area() * int64_t{sizeof(cv::Vec4f) + 1}, "An orbit of this photo");
+}
+
 bool Stage::orbits() const {
   return parts_->scenery != nullptr;
 }
@@ -165,6 +169,7 @@ std::vector<Retouch> Stage::retouches(const Edit& edit, const Job& job, Peel pee
                                       const cv::Rect& area) const {
   // Tiles bound both the memory and the time between two looks at Cancel.
   const int side = follows(edit.camera) ? 512 : 1024;
+  if (follows(edit.camera) && area.empty()) requireRoomForOrbit(parts_->photo);
   const bool generated = !finishesOf(edit).empty();
   std::vector<Retouch> retouches;
   for (const cv::Rect& window : windows(edit)) {

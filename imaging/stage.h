@@ -23,6 +23,9 @@ struct Frame {
 /// `edit` without what it puts anywhere.
 Edit emptied(Edit edit);
 
+/// Throws Error unless there is memory for all of `photo` to be drawn anew at full size.
+void requireRoomForOrbit(const Photo& photo);
+
 /// How much of an edit is drawn over its clean plate.
 struct Peel {
   bool shadows = true;

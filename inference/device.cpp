@@ -10,10 +10,9 @@
 #include <dlfcn.h>
 
 #include <atomic>
-#include <fstream>
-#include <limits>
 
 #include "inference/layers/inferring.h"
+#include <ATen/Version.h>
 
 namespace restage::inference {
 namespace {
@@ -44,19 +43,6 @@ bool int8IsExact() {
   return at::_int_mm(values, values.slice(0, 6).t()).to(at::kFloat).equal(exact.mm(exact.slice(0, 6).t()));
 }
 
-/// The number after `key` in a file of such pairs, or the first one for an empty key.
-std::optional<int64_t> numberIn(const std::string& path, const std::string& key = {}) {
-  std::ifstream file(path);
-  for (std::string word; word != key && file >> word;) {
-  }
-  int64_t number = 0;
-  return file >> number ? std::optional(number) : std::nullopt;
-}
-
-int64_t groupLimit() {
-  return numberIn("/sys/fs/cgroup/memory.max").value_or(std::numeric_limits<int64_t>::max());
-}
-
 }  // namespace
 
 void forgoGpu() {
@@ -81,13 +67,9 @@ bool usesInt8() {
   return good;
 }
 
-int64_t totalMemory() {
-  return std::min(1024 * numberIn("/proc/meminfo", "MemTotal:").value_or(0), groupLimit());
-}
-
-int64_t spareMemory() {
-  return std::min(1024 * numberIn("/proc/meminfo", "MemAvailable:").value_or(0),
-                  groupLimit() - numberIn("/sys/fs/cgroup/memory.stat", "anon").value_or(0));
+bool usesFixedPoint() {
+  static const bool fastest = at::get_cpu_capability() == "AVX2" && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+  return fastest && !usesGpu() && !usesBf16();
 }
 
 int64_t spareGpuMemory() {
@@ -99,7 +81,8 @@ int64_t spareGpuMemory() {
 
 std::string describeDevice() {
   if (usesGpu()) return c10::str("GPU (CUDA), ", spareGpuMemory() / 1'000'000'000, " GB free");
-  return c10::str("CPU, ", at::get_num_threads(), " threads, ", usesBf16() ? "bf16" : "fp32",
+  const char* products = usesBf16() ? "bf16" : usesFixedPoint() ? "16-bit fixed point" : "fp32";
+  return c10::str("CPU, ", at::get_num_threads(), " threads, ", products,
                   usesInt8() ? " and int8" : "",
                   at::hasCUDA() && !gpuForgone
                       ? "; the GPU fails to compute, so it is full or too new for this build"

@@ -17,10 +17,11 @@ bool usesBf16();
 /// Whether the CPU computes, and has instructions for int8 whose products come out right.
 bool usesInt8();
 
-/// In bytes, within the limit of the process's control group. Spare memory includes the file cache.
-int64_t totalMemory();
-int64_t spareMemory();
-/// Zero without a GPU.
+/// Whether the CPU computes, and its fastest products are those in 16-bit fixed point: it has AVX2 and no wider
+/// vectors.
+bool usesFixedPoint();
+
+/// In bytes; zero without a GPU.
 int64_t spareGpuMemory();
 
 /// Where and how the networks run, in one line, with the reason if a GPU is passed over.

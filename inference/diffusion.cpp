@@ -17,11 +17,6 @@ using Phase = Watcher::Phase;
 /// What a prompt's features depend on.
 using Reading = std::pair<std::vector<std::string>, std::vector<Picture>>;
 
-void requireFinite(const at::Tensor& values, const std::string& source) {
-  if (!values.isfinite().all().item<bool>())
-    throw Failure(source + " gave NaN or infinite values; its weights may be damaged");
-}
-
 }  // namespace
 
 struct Diffusion::State {

@@ -65,6 +65,10 @@ struct Request {
   double guidance = 1;
   uint64_t seed = 0;
   bool keepsFirstStep = false;
+  /// Whether to take the shortcuts of diffusion/shortcuts.h, which change the result.
+  bool fast = false;
+  /// For those: non-zero for each of the target's tokens that the edit can change. Empty for all.
+  std::vector<uint8_t> edited;
 };
 
 struct Result {

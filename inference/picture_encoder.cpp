@@ -12,7 +12,7 @@ namespace restage::inference {
 namespace {
 
 /// transformers' DINOv2 under its authors' names.
-Weights authorsNamed(const std::filesystem::path& file) {
+Weights authorsNamed(const std::filesystem::path& file, Precision precision) {
   static const std::vector<std::pair<std::string, std::string>> names = {
       {"embeddings.patch_embeddings.projection", "patch_embed.proj"},
       {"embeddings.cls_token", "cls_token"},
@@ -35,7 +35,7 @@ Weights authorsNamed(const std::filesystem::path& file) {
                                                   given.at(replaced(name, "query", "value"))})
                                        : tensor;
   }
-  return {file, tensors, Precision::fp32};
+  return {file, tensors, precision};
 }
 
 Layer clipVision(const Config& whole, const Weights& weights) {
@@ -66,12 +66,12 @@ Layer clipVision(const Config& whole, const Weights& weights) {
 
 }  // namespace
 
-PictureEncoder::PictureEncoder(const std::filesystem::path& folder) {
+PictureEncoder::PictureEncoder(const std::filesystem::path& folder, Precision precision) {
   const Inferring loading;
   const Config config(folder);
   const bool clip = config.text("model_type") == "clip";
   const Weights weights =
-      clip ? Weights(folder, Precision::fp32) : authorsNamed(folder / "model.safetensors");
+      clip ? Weights(folder, precision) : authorsNamed(folder / "model.safetensors", precision);
   width_ = static_cast<int>(config.size(clip ? "projection_dim" : "hidden_size"));
   const Layer network = clip ? clipVision(config, weights)
                              : [dino = Dinov2(weights, "dinov2_vits14"),

@@ -13,7 +13,7 @@ namespace restage::inference {
 class PictureEncoder {
  public:
   /// Throws CheckpointError.
-  explicit PictureEncoder(const std::filesystem::path& folder);
+  explicit PictureEncoder(const std::filesystem::path& folder, Precision precision = Precision::fp32);
 
   /// The side that it was trained on, and the only one that CLIP takes. DINOv2 takes any multiples of
   /// `patch`.

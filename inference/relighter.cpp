@@ -25,8 +25,7 @@ Relighting Relighter::run(const LightRequest& request, const Pulse& pulse,
                           const std::function<void(const Relighting&)>& preview) {
   const Inferring inferring;
   const auto observe = [&](const at::Tensor& ratios, int step) {
-    if (!ratios.isfinite().all().item<bool>())
-      throw Failure("The built-in engine gave NaN or infinite values; its weights may be damaged");
+    requireFinite(ratios, "The built-in engine");
     pulse((step + 1.0) / request.steps);
     if (preview) preview(valuesOf(ratios));
   };

@@ -1,6 +1,6 @@
 include(GNUInstallDirs)
-set_target_properties(restage PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS restage)
+set_target_properties(restage restage_networks PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH $ORIGIN/../lib)
+install(TARGETS restage restage_networks LIBRARY DESTINATION lib)
 install(FILES restage.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES restage.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
 install(FILES ../resources/icons/restage.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)

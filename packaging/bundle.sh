@@ -43,7 +43,7 @@ bundle() (
 
   cd "$RESTAGE_DEPS" || exit
   mapfile -t files < <(for pattern in "${loaded_by_name[@]}"; do compgen -G "$pattern" || true; done)
-  mapfile -t -O "${#files[@]}" files < <(libraries_of "$root/build/bin/restage" "${files[@]}")
+  mapfile -t -O "${#files[@]}" files < <(libraries_of "$root"/build/bin/{restage,librestage_networks.so} "${files[@]}")
   printf '%s\n' "${files[@]}" | sort -u >"$work/files"
   xargs -d '\n' cp -L --parents -t "$home" <"$work/files"
   # Two names of one library must stay one, or it would be loaded twice.

@@ -1,6 +1,8 @@
 # cmake -DHOME=PACKAGE -DPREFIX=DEPENDENCIES -DOWNERS=RECORD;... -P finish.cmake
 # Has the program look for its libraries beside it, and gathers the licences of the packages whose records are given.
-file(RPATH_SET FILE ${HOME}/libexec/restage NEW_RPATH "$ORIGIN/../lib")
+foreach(file libexec/restage lib/librestage_networks.so)
+  file(RPATH_SET FILE ${HOME}/${file} NEW_RPATH "$ORIGIN/../lib")
+endforeach()
 
 set(licences ${HOME}/share/doc/restage/licences)
 set(index "Restage bundles parts of these conda-forge packages. Each one's recipe, which names its source, is beside its licence.\n\n")

@@ -3,7 +3,6 @@
 #include <format>
 
 #include "imaging/finish.h"
-#include "inference/device.h"
 #include "pipeline/engines/light.h"
 #include "pipeline/engines/pace.h"
 #include "pipeline/models/load.h"
@@ -36,10 +35,7 @@ void checkMemory(const Engine& engine, const fs::path& folder) {
            folder, fs::directory_options::follow_directory_symlink, unreadable)) {
     if (entry.is_regular_file(unreadable)) bytes += static_cast<int64_t>(entry.file_size(unreadable));
   }
-  if (const int64_t needed = std::min(bytes, engine.model().memory); needed > inference::spareMemory()) {
-    throw Error(std::format("The {} engine needs {} of free memory, and there are {}", engine.name,
-                            inBytes(needed), inBytes(inference::spareMemory())));
-  }
+  requireMemory(std::min(bytes, engine.model().memory), "The " + engine.name + " engine");
 }
 
 void addDump(std::vector<Output>& dump, const std::string& prefix, const inference::Request& request,
@@ -61,11 +57,18 @@ inference::Request requestFor(const Pass& pass, const cv::Mat3b& last, const Eng
                              .steps = settings.steps.value_or(engine.steps),
                              .guidance = settings.guidance.value_or(engine.guidance),
                              .seed = settings.seed.value_or(engine.seed),
-                             .keepsFirstStep = settings.dumps};
+                             .keepsFirstStep = settings.dumps, .fast = settings.fast};
   request.rope.warpSteps = settings.warpSteps;
   for (const cv::Mat3b& reference : pass.references)
     request.references.push_back(pictureOf(reference.empty() ? last : reference));
   return request;
+}
+
+/// Those that the draft changes, and their neighbours.
+std::vector<uint8_t> editedTokens(const Stage& stage, const Edit& edit, const EngineWindow& window) {
+  const cv::Mat1b region = window.padded(stage.draw(edit, window.area(), window.view.size).region);
+  const cv::Mat1b tokens = spread(resized(region, window.grid()), 2);
+  return {tokens.begin(), tokens.end()};
 }
 
 Rendering relit(inference::Relighter& relighter, const Brief& whole, int steps, uint64_t seed, const Job& job,
@@ -163,7 +166,8 @@ Rendering Denoiser::render(const Engine& engine, const EngineSettings& settings,
     }
     cv::Mat3b drawn;
     for (const Pass& pass : passes[i]) {
-      const inference::Request request = requestFor(pass, drawn, engine, settings);
+      inference::Request request = requestFor(pass, drawn, engine, settings);
+      if (settings.fast) request.edited = editedTokens(stage, edit, windows[i]);
       const inference::Result result = inferring([&] { return diffusion_->run(request, watcher); });
       drawn = pixelsOf(result.picture);
       if (run == 1) rendering.prompt = request.prompt;

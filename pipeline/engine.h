@@ -69,6 +69,7 @@ struct EngineSettings {
   std::optional<uint64_t> seed;
   Ablations without;
   bool asPublished = false;
+  bool fast = false;
   bool dumps = false;
 };
 

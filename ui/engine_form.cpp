@@ -52,6 +52,8 @@ EngineForm::EngineForm(Document& document)
   for (QWidget* widget : std::initializer_list<QWidget*>{engine_, description_, download_, prompt_})
     column->addWidget(widget);
   column->addLayout(numbers);
+  fast_->setObjectName("fast");
+  column->addWidget(fast_);
   column->addWidget(makeFileFields());
 
   connect(engine_, &QComboBox::currentIndexChanged, this, &EngineForm::describe);
@@ -90,6 +92,7 @@ EngineSettings EngineForm::settings() const {
   if (!weights_->text().isEmpty()) settings.weights = pathOf(weights_->text());
   if (!lora_->text().isEmpty()) settings.lora = pathOf(lora_->text());
   if (!prompt_->text().isEmpty()) settings.prompt = prompt_->text().toStdString();
+  settings.fast = fast_->isChecked();
   if (seed_->value() >= 0) settings.seed = seed_->value();
   if (steps_->value() > 0) settings.steps = steps_->value();
   return settings;
@@ -102,6 +105,7 @@ void EngineForm::recall(const EngineSettings& settings) {
   prompt_->setText(QString::fromStdString(settings.prompt.value_or("")));
   seed_->setValue(static_cast<int>(*settings.seed));
   steps_->setValue(*settings.steps);
+  fast_->setChecked(settings.fast);
 }
 
 const Engine* EngineForm::picked() const {

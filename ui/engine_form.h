@@ -7,6 +7,7 @@
 #include <QSpinBox>
 
 #include "document/document.h"
+#include <QCheckBox>
 
 namespace restage {
 
@@ -33,6 +34,7 @@ class EngineForm : public QWidget {
   Document& document_;
   QComboBox* engine_ = new QComboBox;
   QLabel* description_;
+  QCheckBox* fast_ = new QCheckBox(tr("Fast, and a little less exact"));
   QPushButton* download_ = new QPushButton;
   QLineEdit* prompt_ = new QLineEdit;
   QLineEdit* weights_ = new QLineEdit;

@@ -21,6 +21,8 @@ void checkSize(const VImage& image) {
     throw Error(std::format("it has {}x{} pixels, and the limit is {} megapixels and {} a side",
                             image.width(), image.height(), mostMegapixels, longestSide));
   }
+  // Its samples, an export of them, and its reduced copies.
+  requireMemory(pixels * (2 * static_cast<int64_t>(VIPS_IMAGE_SIZEOF_PEL(image.get_image())) + 2), "it");
 }
 
 ColourModel modelOf(const VImage& image) {

@@ -114,7 +114,7 @@ class Share {
 
 }  // namespace
 
-void Block::apply(const Sequence& sequence, const Modulations& modulations, bool last) const {
+void Block::apply(const Sequence& sequence, const Modulations& modulations, bool last, Remembered* remembered) const {
   const int64_t tokens = sequence.x.size(0), width = sequence.x.size(1), text = sequence.textTokens;
   const Range kept = last ? Range{text, text + sequence.targetTokens} : Range{0, tokens};
   std::vector<Share> shares;
@@ -125,9 +125,18 @@ void Block::apply(const Sequence& sequence, const Modulations& modulations, bool
     const auto room = [&](int64_t rows) {
       return sequence.x.new_empty({1, rows, width}, branches[0].key.type);
     };
-    const at::Tensor queries = room(kept.end - kept.begin), keys = room(tokens), values = room(tokens);
+    const bool recalls = remembered && !remembered->tokens.defined();
+    const int64_t all = tokens + (recalls ? remembered->keys.size(0) : 0);
+    const at::Tensor queries = room(kept.end - kept.begin), keys = room(all), values = room(all);
     for (const Share& share : shares) share.project(queries[0], kept.begin, keys[0], values[0]);
-    return attend(queries, keys, values, width / branches[0].keyNorm.gain.size(0))[0];
+    if (recalls) {
+      keys[0].slice(0, tokens).copy_(remembered->keys);
+      values[0].slice(0, tokens).copy_(remembered->values);
+    } else if (remembered) {
+      const auto chosen = [&](const at::Tensor& rows) { return rows[0].index_select(0, remembered->tokens).to(at::kBFloat16); };
+      *remembered = {{}, chosen(keys), chosen(values)};
+    }
+    return attend(queries, keys, values, width / branches[0].keyNorm.gain.size(0), branches[0].key.fixedPoint)[0];
   }();
   for (const Share& share : shares) share.finish(attended, kept.begin);
 }

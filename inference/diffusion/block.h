@@ -29,10 +29,17 @@ struct Sequence {
   int64_t referenceTime = 0;  ///< That for the references.
 };
 
+/// One block's keys and values for tokens that some passes leave out.
+struct Remembered {
+  at::Tensor tokens;  ///< If defined, the next pass has all tokens, and keeps these. Otherwise it lacks them.
+  at::Tensor keys;
+  at::Tensor values;
+};
+
 /// Joint attention over all tokens, with one branch for all of them or two: the text's and the pictures'.
 struct Block {
   /// Changes `sequence.x` in place; if `last`, only the target's tokens.
-  void apply(const Sequence& sequence, const Modulations& modulations, bool last) const;
+  void apply(const Sequence& sequence, const Modulations& modulations, bool last, Remembered* remembered = nullptr) const;
 
   std::vector<Linear*> layers();
 

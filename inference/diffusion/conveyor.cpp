@@ -8,6 +8,7 @@
 
 #include "inference/device.h"
 #include "inference/weights/mapping.h"
+#include "core/memory.h"
 
 namespace restage::inference {
 namespace {
@@ -74,7 +75,7 @@ bool Conveyor::shed() {
 bool Conveyor::hasRoom() {
   const bool onGpu = !stored_.front().branches.front().keyNorm.gain.is_cpu();
   const bool quantised = std::ranges::any_of(stored_.front().layers(), &Linear::quantises);
-  full_ = full_ || (onGpu ? spareGpuMemory() < gpuReserve : !quantised || spareMemory() < cpuReserve);
+  full_ = full_ || (onGpu ? spareGpuMemory() < gpuReserve : !quantised || memory::spare() < cpuReserve);
   return !full_;
 }
 

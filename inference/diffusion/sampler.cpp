@@ -5,6 +5,8 @@
 #include <ATen/ops/randn.h>
 #include <ATen/ops/tensor.h>
 
+#include "inference/diffusion/shortcuts.h"
+
 namespace restage::inference {
 namespace {
 
@@ -46,20 +48,21 @@ at::Tensor sample(Backbone& backbone, const Request& request, std::span<const Te
 
   std::vector<Prompted> prompts(texts.size());
   std::optional<bool> tablesWarped;
+  Shortcuts passes(backbone.transformer, modulations, request);
   return followFlow(streams.front(), sigmas, [&](const at::Tensor& target, int step) {
     streams.front() = target;
     const bool warped = isWarped(request.rope, step, sigmas[step]);
-    for (size_t i = 0; i < texts.size() && tablesWarped != warped; ++i) {
+    const bool changed = std::exchange(tablesWarped, warped) != warped && (step == 0 || !request.rope.warp.empty());
+    for (size_t i = 0; i < texts.size() && changed; ++i) {
       const at::Tensor& text = texts[i].tokens;
       prompts[i] = {text,
                     backbone.positions.table(text.size(0), std::ssize(streams), grid, request.rope, warped)
                         .to(first.device())};
     }
-    tablesWarped = warped;
 
     const at::Tensor latents = at::cat(streams).flatten(0, 1);
     const std::vector<at::Tensor> velocities =
-        backbone.transformer(latents, grid.tokens(), prompts, modulations, step,
+        passes(latents, grid.tokens(), prompts, step, changed,
                              partOf(pulse, 1.0 * step / request.steps, (step + 1.0) / request.steps));
     at::Tensor guided =
         (texts.size() > 1 ? velocities[1].lerp(velocities[0], request.guidance) : velocities[0])

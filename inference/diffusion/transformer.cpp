@@ -57,9 +57,10 @@ std::vector<at::Tensor> Transformer::operator()(const at::Tensor& latents, int64
   for (const Prompted& prompt : prompts)
     sequences.push_back(enter(latents, targetTokens, prompt, modulations, step));
   blocks.forEach([&](const Block& block, size_t index) {
-    for (const Sequence& sequence : sequences) {
+    for (size_t i = 0; i < prompts.size(); ++i) {
       pulse(static_cast<double>(index) / static_cast<double>(blocks.size()));
-      block.apply(sequence, modulations, index + 1 == blocks.size());
+      const std::span<Remembered> remembered = prompts[i].remembered;
+      block.apply(sequences[i], modulations, index + 1 == blocks.size(), remembered.empty() ? nullptr : &remembered[index]);
     }
   });
   std::vector<at::Tensor> velocities(sequences.size());

@@ -14,6 +14,7 @@ struct Text {
 struct Prompted {
   at::Tensor text;
   at::Tensor rope;
+  std::span<Remembered> remembered;  ///< For each block, or empty.
 };
 
 /// The diffusion transformer of every backbone.

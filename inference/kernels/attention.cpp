@@ -9,7 +9,7 @@
 #include <numbers>
 
 #include "inference/device.h"
-#include "inference/kernels/lanes.h"
+#include "inference/kernels/softmax.h"
 
 namespace restage::inference::kernels {
 namespace {
@@ -33,35 +33,12 @@ struct Head {
   BFloat16* operator[](int64_t token) const { return first + token * stride; }
 };
 
-/// What a query has gathered from the keys so far. Weights are relative to its `peak` score.
-struct Tally {
-  float peak = -1e30F;
-  float total = 0;
-};
-
-/// Turns `count` scores into weights. If they raise the peak, what has been `gathered` is scaled down to it.
-RESTAGE_WIDE void weigh(const float* scores, int64_t count, float scale, Tally& tally, float* gathered,
-                        int64_t width, BFloat16* weights) {
-  Floats largest = load(scores);
-  for (int64_t i = lanes; i < count; i += lanes) largest = larger(largest, load(scores + i));
-  if (const float peak = largestOf(largest) * scale; peak > tally.peak) {
-    const Floats shrink = powerOfTwo(Floats{} + (tally.peak - peak));
-    tally = {peak, tally.total * shrink[0]};
-    for (int64_t i = 0; i < width; i += lanes) store(gathered + i, load(gathered + i) * shrink);
-  }
-  const float peak = tally.peak;
-  Floats total{};
-  for (int64_t i = 0; i < count; i += lanes) {
-    // Far below the peak a weight counts for nothing, and its products would be slow denormals.
-    const Floats weight = powerOfTwo(larger(load(scores + i) * scale - peak, Floats{} - 60));
-    total += weight;
-    store(weights + i, narrowed(weight));
-  }
-  tally.total += sumOf(total);
+RESTAGE_WIDE void weigh(const float* scores, int64_t count, float scale, Tally& tally, float* gathered, int64_t width, Row weights) {
+  tally.weigh<lanes>(scores, count, scale, gathered, width, weights);
 }
 
-RESTAGE_WIDE void rescaleRow(const float* gathered, int64_t width, float scale, Row result) {
-  for (int64_t i = 0; i < width; i += lanes) result.set(i, load(gathered + i) * scale);
+RESTAGE_WIDE void conclude(const float* gathered, int64_t width, const Tally& tally, Row result) {
+  tally.conclude(gathered, width, result);
 }
 
 RESTAGE_WIDE void interleave(const BFloat16* even, const BFloat16* odd, int64_t count, BFloat16* pairs) {
@@ -109,7 +86,7 @@ class Attender {
     for (int64_t key = 0; key < padded_; key += keysAtOnce)
       gather(rows, key, std::min(keysAtOnce, padded_ - key));
     for (int64_t row = 0; row < rows; ++row)
-      rescaleRow(&gathered_[row * width_], width_, 1 / tallies_[row].total, {results[first + row], true});
+      conclude(&gathered_[row * width_], width_, tallies_[row], {results[first + row], true});
   }
 
  private:
@@ -123,7 +100,7 @@ class Attender {
       float* scores = &scores_[row * keysAtOnce];
       std::fill(scores + std::min(count, keyCount_ - firstKey), scores + count, -1e30F);
       weigh(scores, count, scale, tallies_[row], &gathered_[row * width_], width_,
-            &weights_[row * keysAtOnce]);
+            {&weights_[row * keysAtOnce], true});
     }
     for (int64_t first = 0; first < width_; first += panel) {
       const int64_t columns = std::min(panel, width_ - first);

@@ -8,6 +8,9 @@
 
 /// Compiles a function for each width of vector, and picks one as the program starts.
 #define RESTAGE_WIDE [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+/// For a function that only CPUs with AVX2 call. Its vectors have eight lanes: the compiler would take
+/// comparisons and conversions of wider ones apart into single values.
+#define RESTAGE_AVX2 [[gnu::target("avx2,fma")]]
 /// For what such a function calls, so that it is compiled the same ways.
 #define RESTAGE_INLINE [[gnu::always_inline]] inline
 
@@ -16,18 +19,18 @@ namespace restage::inference::kernels {
 
 inline constexpr int64_t lanes = 16;
 
-template <class Value>
+template <class Value, int Count = lanes>
 struct Lanes {
-  using Type [[gnu::vector_size(lanes * sizeof(Value))]] = Value;
+  using Type [[gnu::vector_size(Count * sizeof(Value))]] = Value;
 };
 using Floats = Lanes<float>::Type;
 using Integers = Lanes<int32_t>::Type;
 using Bits = Lanes<uint32_t>::Type;
 using Halves = Lanes<uint16_t>::Type;
 
-template <class Value>
-RESTAGE_INLINE Lanes<Value>::Type load(const Value* from) {
-  typename Lanes<Value>::Type values;
+template <int Count = lanes, class Value>
+RESTAGE_INLINE Lanes<Value, Count>::Type load(const Value* from) {
+  typename Lanes<Value, Count>::Type values;
   std::memcpy(&values, from, sizeof values);
   return values;
 }
@@ -83,7 +86,8 @@ void forEachRow(int64_t count, const Work& work) {
   });
 }
 
-RESTAGE_INLINE Floats larger(const Floats& a, const Floats& b) {
+template <class Vector>
+RESTAGE_INLINE Vector larger(const Vector& a, const Vector& b) {
   return a < b ? b : a;
 }
 
@@ -95,32 +99,47 @@ RESTAGE_INLINE Floats exchanged(const Floats& values) {
                                  13 ^ Step, 14 ^ Step, 15 ^ Step);
 }
 
-RESTAGE_INLINE float sumOf(Floats values) {
-  values += exchanged<8>(values);
-  values += exchanged<4>(values);
-  values += exchanged<2>(values);
-  return values[0] + values[1];
+/// The first and the second half of `values`.
+template <class Vector>
+RESTAGE_INLINE auto halvesOf(const Vector& values) {
+  struct Pair {
+    Lanes<float, sizeof(Vector) / sizeof(float) / 2>::Type first, second;
+  };
+  return __builtin_bit_cast(Pair, values);
 }
 
-RESTAGE_INLINE float largestOf(Floats values) {
-  values = larger(values, exchanged<8>(values));
-  values = larger(values, exchanged<4>(values));
-  values = larger(values, exchanged<2>(values));
-  return larger(values, exchanged<1>(values))[0];
+template <class Vector>
+RESTAGE_INLINE float sumOf(const Vector& values) {
+  if constexpr (sizeof(Vector) == 4 * sizeof(float)) {
+    return (values[0] + values[2]) + (values[1] + values[3]);
+  } else {
+    return sumOf(halvesOf(values).first + halvesOf(values).second);
+  }
+}
+
+template <class Vector>
+RESTAGE_INLINE float largestOf(const Vector& values) {
+  if constexpr (sizeof(Vector) == 4 * sizeof(float)) {
+    return larger(larger(values[0], values[2]), larger(values[1], values[3]));
+  } else {
+    return largestOf(larger(halvesOf(values).first, halvesOf(values).second));
+  }
 }
 
 /// Adding it leaves a float's nearest whole number in its lowest bits.
 inline constexpr float rounder = 0x1.8p23F;
 
 /// 2 to the power of `x`, within 4e-6, for x up to 126. It is 2^-126 at least, and NaN stays NaN.
-RESTAGE_INLINE Floats powerOfTwo(Floats x) {
-  x = larger(x, Floats{} - 126);
-  const Floats shifted = x + rounder;
-  const Floats rest = x - (shifted - rounder);
-  const Floats series =
+template <class Vector>
+RESTAGE_INLINE Vector powerOfTwo(Vector x) {
+  using Whole = Lanes<uint32_t, sizeof(Vector) / sizeof(float)>::Type;
+  x = larger(x, Vector{} - 126);
+  const Vector shifted = x + rounder;
+  const Vector rest = x - (shifted - rounder);
+  const Vector series =
       1 + rest * (0.69314718F +
                   rest * (0.24022651F + rest * (0.05550411F + rest * (0.00961813F + rest * 0.00133336F))));
-  return series * __builtin_bit_cast(Floats, (__builtin_bit_cast(Bits, shifted) + 127) << 23);
+  return series * __builtin_bit_cast(Vector, (__builtin_bit_cast(Whole, shifted) + 127) << 23);
 }
 
 }  // namespace restage::inference::kernels

@@ -5,6 +5,7 @@
 
 #include "inference/device.h"
 #include "inference/kernels/attention.h"
+#include "inference/kernels/fixed_layers.h"
 
 namespace restage::inference {
 
@@ -31,7 +32,7 @@ at::Tensor attendByProducts(const at::Tensor& queries, const at::Tensor& keys, c
 }  // namespace
 
 at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values, int64_t heads,
-                  const at::Tensor& bias) {
+                  bool fixedPoint, const at::Tensor& bias) {
   const auto split = [heads](const at::Tensor& x) { return x.unflatten(2, {heads, -1}).transpose(1, 2); };
   const auto join = [](const at::Tensor& x) { return x.transpose(1, 2).flatten(2); };
   if (bias.defined()) {
@@ -39,6 +40,9 @@ at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::T
     return join(at::scaled_dot_product_attention(split(queries).to(type), split(keys).to(type),
                                                  split(values).to(type), bias.to(type)));
   }
+  const int64_t width = queries.size(2) / heads;
+  if (fixedPoint && kernels::gainsInFixed(std::min(queries.size(1), keys.size(1) / 2), width, width))
+    return kernels::fixedAttention(queries, keys, values, heads);
   const bool learns = c10::GradMode::is_enabled();
   if (!learns && kernels::canAttend(queries, keys, heads))
     return kernels::attend(queries, keys, values, heads);
@@ -49,14 +53,14 @@ at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::T
   }
   // libtorch's fused kernel leaves the bf16 instructions of most CPUs unused; its products do not.
   const auto stacked = [&](const at::Tensor& x) { return split(x).contiguous().flatten(0, 1); };
-  const double scale = 1 / std::sqrt(queries.size(2) / heads);
+  const double scale = 1 / std::sqrt(width);
   const at::Tensor attended = attendByProducts(stacked(queries.mul(scale)), stacked(keys), stacked(values));
   return join(attended.unflatten(0, {-1, heads}));
 }
 
 at::Tensor Attention::operator()(const at::Tensor& queries, const at::Tensor& keys,
                                  const at::Tensor& values) const {
-  return output(attend(query(queries).unsqueeze(0), key(keys).unsqueeze(0), value(values).unsqueeze(0), heads)
+  return output(attend(query(queries).unsqueeze(0), key(keys).unsqueeze(0), value(values).unsqueeze(0), heads, key.fixedPoint)
                     .squeeze(0));
 }
 

@@ -7,7 +7,7 @@ namespace restage::inference {
 /// Scaled dot-product attention. Inputs and result are [batch, tokens, heads * head width].
 /// `bias`, if given, is added to the scores: [queries, keys], or one such for each head.
 at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values, int64_t heads,
-                  const at::Tensor& bias = {});
+                  bool fixedPoint, const at::Tensor& bias = {});
 
 /// Attention with its four projections, on [tokens, width].
 struct Attention {

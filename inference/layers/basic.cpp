@@ -8,6 +8,9 @@
 #include <ATen/ops/tensor.h>
 #include <ATen/ops/upsample_bilinear2d.h>
 
+#include "inference/kernels/fixed.h"
+#include "inference/kernels/fixed_layers.h"
+
 namespace restage::inference {
 
 LayerNorm::LayerNorm(const Weights& weights, int64_t width, double epsilon)
@@ -31,12 +34,15 @@ Conv::Conv(const Weights& weights, const ConvShape& shape)
                   : weights.take("weight", {shape.out, shape.in, shape.frames, shape.side, shape.side})
                         .select(2, -1)),
       bias_(shape.biased ? weights.take("bias", {shape.out}) : weight_.new_zeros({shape.out})),
-      type_(weights.computeType()) {}
+      type_(weights.computeType()),
+ fixedPoint_(weights.fixedPoint() && shape.stride == 1 && shape.in <= kernels::deepest) {}
 
 at::Tensor Conv::operator()(const at::Tensor& map) const {
   at::Tensor batch = toBatch(map.to(type_));
   const int64_t border = shape_.repeatsBorder ? shape_.padding : 0;
   if (border > 0) batch = at::replication_pad2d(batch, {border, border, border, border});
+  if (fixedPoint_ && kernels::gainsInFixed(map.size(0) * map.size(1), shape_.in, shape_.out))
+    return kernels::fixedConvolution(fromBatch(batch), weight_, bias_, shape_.padding - border);
   return fromBatch(at::conv2d(forProduct(batch), forProduct(weight_.to(type_)), forProduct(bias_.to(type_)),
                               shape_.stride, shape_.padding - border)
                        .to(type_));
@@ -60,6 +66,11 @@ at::Tensor imageNetNormalised(const at::Tensor& picture) {
 
 at::Tensor resampled(const at::Tensor& map, int64_t rows, int64_t columns, bool alignCorners) {
   return fromBatch(at::upsample_bilinear2d(toBatch(map), {rows, columns}, alignCorners));
+}
+
+void requireFinite(const at::Tensor& values, const std::string& source) {
+  if (!values.isfinite().all().item<bool>())
+    throw Failure(source + " gave NaN or infinite values; its weights may be damaged");
 }
 
 std::vector<float> valuesOf(const at::Tensor& tensor) {

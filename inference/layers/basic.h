@@ -55,6 +55,7 @@ class Conv {
   at::Tensor weight_;
   at::Tensor bias_;
   at::ScalarType type_;
+  bool fixedPoint_;
 };
 
 /// Two convolutions, each after a ReLU, added to their input.
@@ -73,6 +74,9 @@ at::Tensor imageNetNormalised(const at::Tensor& picture);
 
 /// `map` interpolated linearly to another size.
 at::Tensor resampled(const at::Tensor& map, int64_t rows, int64_t columns, bool alignCorners = false);
+
+/// Throws Failure, which blames `source`, if a value is NaN or infinite.
+void requireFinite(const at::Tensor& values, const std::string& source);
 
 /// The values of `tensor` in row order.
 std::vector<float> valuesOf(const at::Tensor& tensor);

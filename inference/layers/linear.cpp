@@ -4,6 +4,8 @@
 
 #include "inference/device.h"
 #include "inference/weights/mapping.h"
+#include "inference/kernels/fixed_layers.h"
+#include "inference/kernels/lanes.h"
 
 namespace restage::inference {
 namespace {
@@ -12,6 +14,24 @@ namespace {
 /// Rounding normally distributed values gives 0.012.
 constexpr int64_t trialTokens = 32;
 constexpr double mostInt8Error = 0.025;
+
+/// The same for fixed point: what rounding to bf16 gives.
+constexpr double mostFixedError = 0.004;
+
+at::Tensor trialOf(const at::Tensor& rows) {
+  return rows.slice(0, 0, std::nullopt, std::max<int64_t>(1, rows.size(0) / trialTokens));
+}
+
+double meanErrorOf(const at::Tensor& rough, const at::Tensor& exact) {
+  return rough.sub(exact).norm(2, {1}).div(exact.norm(2, {1}).clamp_min(1e-20)).mean().item<double>();
+}
+
+/// A huge channel that the layer ignores would drown the others. A corner of the product is cheap enough to try
+/// on every input.
+bool suitsFixedPoint(const at::Tensor& tokens, const at::Tensor& weight) {
+  const at::Tensor sample = trialOf(tokens), some = trialOf(weight).slice(0, 0, kernels::lanes).to(at::kFloat);
+  return meanErrorOf(kernels::fixedProduct(sample, some, {}), sample.mm(some.t())) <= mostFixedError;
+}
 
 }  // namespace
 
@@ -33,6 +53,7 @@ Linear::Linear(const Weights& weights, int64_t in, int64_t out, Bias biased)
     : weight(weights.takeMatrix(out, in)),
       bias(biased == Bias::with ? weights.take("bias", {out}) : at::Tensor()),
       type(weights.computeType()),
+      fixedPoint(weights.fixedPoint()),
       device_(weights.device()),
       streams_(weights.streams()),
       update_(weights.takeUpdate(out, in)) {
@@ -40,17 +61,17 @@ Linear::Linear(const Weights& weights, int64_t in, int64_t out, Bias biased)
     verdict_ = std::make_shared<std::atomic<Verdict>>(Verdict::untried);
 }
 
-Linear::Linear(at::Tensor matrix, at::Tensor offset, at::ScalarType computeType)
-    : weight(std::move(matrix)), bias(std::move(offset)), type(computeType), device_(weight.device()) {}
+Linear::Linear(at::Tensor matrix, at::Tensor offset, at::ScalarType computeType, bool fixed)
+    : weight(std::move(matrix)), bias(std::move(offset)), type(computeType), fixedPoint(fixed), device_(weight.device()) {}
 
 Linear Linear::pointwise(const Weights& weights, int64_t in, int64_t out) {
   return {weights.take("weight", {out, in, 1, 1}).flatten(1), weights.take("bias", {out}),
-          weights.computeType()};
+          weights.computeType(), weights.fixedPoint()};
 }
 
 Linear Linear::tiling(const Weights& weights, int64_t in, int64_t out, int64_t side) {
   return {weights.take("weight", {in, out, side, side}).permute({2, 3, 1, 0}).reshape({-1, in}),
-          weights.take("bias", {out}).repeat({side * side}), weights.computeType()};
+          weights.take("bias", {out}).repeat({side * side}), weights.computeType(), weights.fixedPoint()};
 }
 
 at::Tensor Linear::operator()(const Operand& x) const {
@@ -64,7 +85,7 @@ at::Tensor Linear::operator()(const Operand& x) const {
 }
 
 Linear Linear::then(const Linear& next) const {
-  return {next.weight.mm(weight), next.bias.addmv(next.weight, bias), type};
+  return {next.weight.mm(weight), next.bias.addmv(next.weight, bias), type, fixedPoint};
 }
 
 Linear Linear::outputs(int64_t first, int64_t count) const {
@@ -82,7 +103,7 @@ Linear Linear::loaded() const {
   Linear same = *this;
   if (quantises()) {
     same.quantised_ = quantisedMatrix();
-  } else {
+  } else if (merges() || !fixedPoint) {
     same.weight = matrix();
     if (merges()) same.update_.reset();
     if (!same.weight.is_same(weight)) letGo(weight);
@@ -97,9 +118,14 @@ at::Tensor Linear::matrix() const {
 }
 
 at::Tensor Linear::exactly(const at::Tensor& x) const {
-  at::Tensor result =
-      at::linear(forProduct(x), forProduct(matrix()), forProduct(bias.defined() ? bias.to(type) : bias))
-          .to(type);
+  const int64_t in = x.size(-1);
+  at::Tensor result;
+  if (fixedPoint && kernels::gainsInFixed(x.numel() / in, in, weight.size(0)) && suitsFixedPoint(x.view({-1, in}), weight)) {
+    result = kernels::fixedProduct(x.view({-1, in}), merges() ? matrix() : weight, bias);
+    result = x.dim() == 2 ? result : result.unflatten(0, x.sizes().slice(0, x.dim() - 1));
+  } else {
+    result = at::linear(forProduct(x), forProduct(matrix()), forProduct(bias.defined() ? bias.to(type) : bias)).to(type);
+  }
   if (streams_) letGo(weight);
   if (!update_ || merges()) return result;
   return result +
@@ -115,15 +141,10 @@ kernels::Int8 Linear::quantisedMatrix() const {
 }
 
 Linear::Verdict Linear::tried(const at::Tensor& x, const kernels::Int8& quantised) const {
-  const at::Tensor tokens = x.reshape({-1, x.size(-1)});
-  const at::Tensor sample =
-      tokens.slice(0, 0, std::nullopt, std::max<int64_t>(1, tokens.size(0) / trialTokens))
-          .to(type)
-          .contiguous();
+  const at::Tensor sample = trialOf(x.reshape({-1, x.size(-1)})).to(type).contiguous();
   const at::Tensor exact = exactly(sample).to(at::kFloat);
   const at::Tensor rough = kernels::product(kernels::quantise(sample), quantised, bias, at::kFloat);
-  const at::Tensor errors = rough.sub(exact).norm(2, {1}).div(exact.norm(2, {1}).clamp_min(1e-20));
-  return errors.mean().item<double>() <= mostInt8Error ? Verdict::passed : Verdict::failed;
+  return meanErrorOf(rough, exact) <= mostInt8Error ? Verdict::passed : Verdict::failed;
 }
 
 }  // namespace restage::inference

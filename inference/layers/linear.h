@@ -34,7 +34,7 @@ enum class Bias { with, without };
 class Linear {
  public:
   Linear(const Weights& weights, int64_t in, int64_t out, Bias biased = Bias::with);
-  Linear(at::Tensor matrix, at::Tensor offset, at::ScalarType computeType);
+  Linear(at::Tensor matrix, at::Tensor offset, at::ScalarType computeType, bool fixed = false);
 
   /// From a 1x1 convolution.
   static Linear pointwise(const Weights& weights, int64_t in, int64_t out);
@@ -56,6 +56,7 @@ class Linear {
   at::Tensor weight;
   at::Tensor bias;  ///< May be undefined.
   at::ScalarType type;
+  bool fixedPoint;  ///< As Weights::fixedPoint.
 
  private:
   enum class Verdict { untried, passed, failed };

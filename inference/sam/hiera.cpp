@@ -83,7 +83,7 @@ at::Tensor HieraBlock::attendInWindows(const at::Tensor& normal, int64_t window)
   if (shape_.pools) {
     parts[0] = halved(parts[0].reshape({-1, window, shape_.out})).reshape({-1, side * side, shape_.out});
   }
-  const at::Tensor attended = attend(parts[0], parts[1], parts[2], shape_.heads);
+  const at::Tensor attended = attend(parts[0], parts[1], parts[2], shape_.heads, output_.fixedPoint);
   return unfoldTiles(attended.unflatten(0, {tiles.size(0), tiles.size(1)}), side);
 }
 

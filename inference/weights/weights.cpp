@@ -49,6 +49,7 @@ Weights::Weights(fs::path path, std::map<std::string, at::Tensor> tensors, Preci
       computeType_(precision == Precision::bf16 || (precision != Precision::fp32 && usesBf16())
                        ? at::kBFloat16
                        : at::kFloat),
+      fixedPoint_(computeType_ == at::kFloat && precision != Precision::fp32 && usesFixedPoint()),
       quantises_(precision == Precision::int8) {
   if (quantises_ && usesGpu())
     throw Failure("int8 is for the CPU; on a GPU, the precisions are bf16 and fp32");
@@ -67,6 +68,7 @@ Weights Weights::operator/(const std::string& name) const {
 Weights Weights::exact() const {
   Weights same = unquantised();
   same.computeType_ = at::kFloat;
+  same.fixedPoint_ = false;
   return same;
 }
 

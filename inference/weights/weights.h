@@ -50,6 +50,8 @@ class Weights {
 
   at::Device device() const { return device_; }
   at::ScalarType computeType() const { return computeType_; }
+  /// Whether products in fp32 may be made in 16-bit fixed point.
+  bool fixedPoint() const { return fixedPoint_; }
   bool quantises() const { return quantises_; }
   bool streams() const { return streams_; }
 
@@ -63,6 +65,7 @@ class Weights {
   std::string prefix_;
   at::Device device_;
   at::ScalarType computeType_;
+  bool fixedPoint_;
   bool quantises_;
   bool streams_ = false;
 };

@@ -4,6 +4,7 @@
 #include "inference/device.h"
 #include "pipeline/engine.h"
 #include "pipeline/models/load.h"
+#include "core/memory.h"
 
 namespace restage {
 namespace {
@@ -32,7 +33,6 @@ const Engine* bestFor(Demand demand, const ModelStore& store, const std::functio
     if (!std::ranges::contains(engine.suits, demand) || !engine.isInstalled(store) ||
         !engine.isAccepted(store))
       continue;
-    if (engine.builtIn()) return &engine;
     if (const Machine here = machine();
         (here.gpu || !engine.wantsGpu) && here.memory >= engine.model().memory)
       return &engine;
@@ -76,7 +76,7 @@ bool Engine::isInstalled(const ModelStore& store) const {
 }
 
 Machine Machine::here() {
-  return {inference::usesGpu(), inference::totalMemory()};
+  return {inference::usesGpu(), memory::total()};
 }
 
 const Engine* chooseEngine(const EngineSettings& settings, Demand demand, const ModelStore& store,
@@ -94,8 +94,8 @@ const Engine* chooseEngine(const EngineSettings& settings, Demand demand, const 
                                                      : nullptr;
   if ((!engine || engine->builtIn()) && stranded) {
     throw Error(std::format(
-        "The {} has no {}{}", settings.engine == "builtin" ? "builtin engine" : "draft", stranded,
-        settings.engine == "auto" ? ", and no installed engine suits this edit and machine" : ""));
+        "The {} has no {}{}", engine ? "builtin engine" : "draft", stranded,
+        !engine && settings.engine == "auto" ? ", and no installed engine suits this edit and machine" : ""));
   }
   return engine;
 }

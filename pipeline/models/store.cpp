@@ -3,10 +3,10 @@
 #include <fstream>
 
 #include "core/files.h"
-#include "inference/device.h"
 #include "pipeline/models/cached_file.h"
 #include "pipeline/models/download.h"
 #include "pipeline/models/file_hash.h"
+#include "core/memory.h"
 
 namespace restage {
 namespace {
@@ -131,9 +131,9 @@ void ModelStore::checkRoom(std::span<const Model> models) const {
       absent += std::max<int64_t>(0, file.bytes - CachedFile(hub_, cached, file).storedBytes());
     if (absent == 0 || hub_.offline) continue;
     wording(hub_, model, "get", [&] {
-      if (model.memory > inference::totalMemory())
+      if (model.memory > memory::total())
         throw Error("it needs " + inBytes(model.memory) + " of memory, and there are " +
-                    inBytes(inference::totalMemory()));
+                    inBytes(memory::total()));
       fs::create_directories(hub_.cache);
       if (const auto spare = static_cast<int64_t>(fs::space(hub_.cache).available); spare < absent)
         throw Error("it needs " + inBytes(absent) + " free in " + hub_.cache.string() + ", which has " +

@@ -97,6 +97,27 @@ TEST_P(EachEngine, GivesAboutTheSamePictureInBf16) {
   EXPECT_LT((mapOf(picture, at::kCPU) - reference.tensors.at("picture")).abs().mean().item<double>(), 0.05);
 }
 
+TEST_P(EachEngine, AFastRunDoesLessAndDrawsAboutTheSame) {
+  Diffusion diffusion(checkpointOf(GetParam()), openTokenizer);
+  Request request = Reference(GetParam()).request;
+  request.edited.resize(request.references[0].rgb.size() / 3 / 256);
+  std::fill_n(request.edited.begin(), request.edited.size() / 2, 1);
+  for (const int steps : {1, 4, 28}) {
+    int blocks = 0;
+    const Watcher watcher{[&](Watcher::Phase phase, double) { blocks += phase == Watcher::Phase::denoising ? 1 : 0; }};
+    request.steps = steps;
+    request.fast = false;
+    const at::Tensor full = mapOf(diffusion.run(request, watcher).picture, at::kCPU);
+    const int all = std::exchange(blocks, 0);
+    request.fast = true;
+    const auto error = (mapOf(diffusion.run(request, watcher).picture, at::kCPU) - full).square().mean().sqrt().item<double>() / 2;
+    RecordProperty("rms" + std::to_string(steps), testing::PrintToString(error));
+    EXPECT_EQ(error == 0, steps == 1);
+    EXPECT_LT(error, 0.05);
+    EXPECT_EQ(blocks < 0.8 * all, steps == 28);
+  }
+}
+
 TEST_P(EachEngine, PreviewsEachStepAndEncodesNothingTwice) {
   const Request request = Reference(GetParam()).request;
   Diffusion diffusion(checkpointOf(GetParam()), openTokenizer);

@@ -34,10 +34,10 @@ TEST_F(Kernels, AttentionInBf16MatchesFp32AtAnyLength) {
     const at::Tensor q = (random({2, queries, 3 * width}) * 3).to(at::kBFloat16);
     const at::Tensor k = random({2, keys, 3 * width}).to(at::kBFloat16),
                      v = random(k.sizes()).to(at::kBFloat16);
-    const at::Tensor exact = attend(q.to(at::kFloat), k.to(at::kFloat), v.to(at::kFloat), 3);
-    EXPECT_LT(errorOf(attend(q, k, v, 3), exact), 0.02) << keys;
+    const at::Tensor exact = attend(q.to(at::kFloat), k.to(at::kFloat), v.to(at::kFloat), 3, false);
+    EXPECT_LT(errorOf(attend(q, k, v, 3, false), exact), 0.02) << keys;
     k[0][keys - 1][0] = NAN;
-    EXPECT_TRUE(attend(q, k, v, 3).isnan().any().item<bool>());
+    EXPECT_TRUE(attend(q, k, v, 3, false).isnan().any().item<bool>());
   }
 }
 
@@ -48,6 +48,45 @@ TEST_F(Kernels, FusedActivationsMatchLibtorchs) {
     const at::Tensor exact = activated(x.clone(), activation);
     EXPECT_TRUE((FeedForward{same, same, activation}(x).allclose(exact, 1e-5, 1e-5)));
     EXPECT_TRUE((FeedForward{same, same, activation, same}(x).allclose(exact * x, 1e-5, 1e-4)));
+  }
+}
+
+TEST_F(Kernels, FixedPointProductsMatchFp32AtAnySizeAndCannotOverflow) {
+  if (!usesFixedPoint()) GTEST_SKIP() << describeDevice();
+  for (const auto& [tokens, in, out] : {std::array{64, 32, 16}, {67, 1040, 144}, {301, 2560, 2064}}) {
+    const at::Tensor weight = random({out, in}).to(at::kBFloat16), x = random({tokens, in});
+    const Linear layer = layerOf(weight, Precision::automatic);
+    x.select(1, 5).mul_(100);
+    x[0].copy_(weight[0]).mul_(-1e9);
+    x[1].zero_();
+    const at::Tensor exact = x.mm(weight.to(at::kFloat).t()), ours = layer(x);
+    EXPECT_LT(errorOf(ours[0], exact[0]), 1e-3) << in;
+    EXPECT_LT(errorOf(ours.slice(0, 1), exact.slice(0, 1)), 1e-3) << in;
+    EXPECT_FALSE(ours.equal(layerOf(weight, Precision::fp32)(x)));
+    x[3][20] = NAN;
+    EXPECT_TRUE(layer(x)[3].isnan().all().item<bool>());
+  }
+}
+
+TEST_F(Kernels, FixedPointConvolutionsMatchFp32) {
+  if (!usesFixedPoint()) GTEST_SKIP() << describeDevice();
+  for (const ConvShape& shape : {ConvShape{32, 48}, {.in = 64, .out = 16, .repeatsBorder = true},
+                                 {.in = 48, .out = 32, .side = 1, .padding = 0}}) {
+    const std::map<std::string, at::Tensor> tensors{{"weight", random({shape.out, shape.in, shape.side, shape.side})},
+                                                    {"bias", random({shape.out})}};
+    const at::Tensor map = random({9, 13, shape.in});
+    const auto in = [&](Precision precision) { return Conv(Weights("test", tensors, precision), shape)(map); };
+    EXPECT_LT(errorOf(in(Precision::automatic), in(Precision::fp32)), 5e-4) << shape.in;
+  }
+}
+
+TEST_F(Kernels, FixedPointAttentionMatchesFp32AtAnyLength) {
+  if (!usesFixedPoint()) GTEST_SKIP() << describeDevice();
+  for (const auto& [queries, keys, width] : {std::array{97, 129, 32}, {64, 257, 96}, {300, 700, 128}}) {
+    const at::Tensor q = random({2, queries, 3 * width}) * 3, k = random({2, keys, 3 * width}), v = random(k.sizes());
+    EXPECT_LT(errorOf(attend(q, k, v, 3, true), attend(q, k, v, 3, false)), 1e-3) << keys;
+    k[0][keys - 1][0] = NAN;
+    EXPECT_TRUE(attend(q, k, v, 3, true).isnan().any().item<bool>());
   }
 }
 
@@ -72,6 +111,7 @@ TEST_F(Kernels, ALayerThatInt8WouldHarmStaysExact) {
   const Linear layer = layerOf(weight, Precision::int8);
   EXPECT_LT(errorOf(layer.loaded()(x), x.mm(weight.t())), 0.01);
   EXPECT_FALSE(layer.quantises());
+  EXPECT_LT(errorOf(layerOf(weight, Precision::automatic)(x), x.mm(weight.t())), 0.01);
 }
 
 }  // namespace

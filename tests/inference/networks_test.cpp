@@ -8,6 +8,7 @@
 #include "inference/sam.h"
 #include "tests/inference/relative_error.h"
 #include "tests/support/models.h"
+#include "inference/picture_encoder.h"
 
 namespace restage::inference {
 namespace {
@@ -90,6 +91,18 @@ TEST_P(AgainstTransformers, Sam) {
   }
   RecordProperty("error", testing::PrintToString(worst));
   EXPECT_LT(worst, GetParam().error);
+}
+
+TEST(Networks, DinoStaysCloseInInt8) {
+  SKIP_WITHOUT_MODEL("dino");
+  if (usesGpu()) GTEST_SKIP() << describeDevice();
+  const auto featuresIn = [](Precision precision) {
+    return PictureEncoder(folderOf("dino"), precision).features(picture(224), 224, 224);
+  };
+  const std::vector<float> exact = featuresIn(Precision::fp32);
+  const double error = relativeError(featuresIn(Precision::int8), {exact.begin(), exact.end()}, 1);
+  RecordProperty("error", testing::PrintToString(error));
+  EXPECT_LT(error, 0.15);
 }
 
 INSTANTIATE_TEST_SUITE_P(Networks, AgainstTransformers,
