@@ -2,6 +2,7 @@
 
 #include "app/engine_options.h"
 #include "app/learning_grammar.h"
+#include "app/repair_options.h"
 
 namespace restage {
 namespace {
@@ -108,6 +109,8 @@ class Grammar {
     CLI::Option* mask = addPath(verb, "--mask", edit_.mask, "The object, light on dark or as transparency");
     addPrompt(verb, edit_.prompt);
     mask->excludes("--point", "--not", "--rect");
+    if (action != EditVerb::Action::remove) addTreatment(verb, edit_.treatment);
+    if (action != EditVerb::Action::blend) addDeparture(verb, edit_);
     return verb;
   }
 
@@ -121,6 +124,9 @@ class Grammar {
 
   void addMove() {
     CLI::App& verb = addObjectEdit(EditVerb::Action::move, "move", "Slide, turn or lift an object");
+    verb.add_flag("--see-through", edit_.treatment.seeThrough,
+                  "It is glass, and leaves its background behind")
+        ->group("Repair");
     addPixel(verb, "--by", "DX,DY", "How many pixels the middle of the object's base moves", edit_.pose.by);
     addPose(verb);
     addNumber(verb, "--depth", {"M", -1000, 1000}, "Metres farther from the camera, in place of the floor's",
@@ -135,6 +141,7 @@ class Grammar {
         ->required();
     addPixel(verb, "--at", "X,Y", "The pixel at the middle of its base", edit_.at)->required();
     addPose(verb);
+    addTreatment(verb, edit_.treatment);
   }
 
   void addOrbit() {

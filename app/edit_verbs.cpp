@@ -1,4 +1,5 @@
 #include "app/exporting.h"
+#include "imaging/clean_plate.h"
 #include "imaging/draft/matching.h"
 #include "imaging/insert.h"
 #include "imaging/mask_file.h"
@@ -24,16 +25,21 @@ class Editing {
     if (verb.action == Action::orbit) requireRoomForOrbit(photo_);
     exporting_.emplace(verb.rendition, photo_, inputs(), job);
     if (verb.object) asset_ = readAsset(*verb.object, notices().emplace_back(), job);
+    if (verb.cleanPlate)
+      plate_ = alignPlate(photo_, Photo::open(*verb.cleanPlate, job), *verb.cleanPlate, job);
     exporting_->prepare(demand());
   }
 
   void finish() {
-    const bool idle = changesNothing() && exporting_->needsOnlyRetouches() && !verb_.rendition.project;
-    Edit edit;
+    const bool idle = changesNothing() && !verb_.treatment.shows() && exporting_->needsOnlyRetouches() &&
+                      !verb_.rendition.project;
+    Edit edit{.repairs = {.plate = plate_}};
     const std::vector<Retouch> retouches = idle ? std::vector<Retouch>() : render(edit);
     exporting_->finish(retouches, [&] {
-      return Project{
-          photo_, QString::fromStdString(verb_.photo.filename()), space_, {arrangementOf(edit, retouches)}};
+      return Project{photo_,
+                     QString::fromStdString(verb_.photo.filename()),
+                     space_,
+                     {arrangementOf(edit, *space_, retouches)}};
     });
   }
 
@@ -42,7 +48,7 @@ class Editing {
 
   Paths inputs() const {
     Paths paths{verb_.photo};
-    for (const auto& path : {verb_.mask, verb_.targetMask, verb_.object}) {
+    for (const auto& path : {verb_.mask, verb_.targetMask, verb_.object, verb_.cleanPlate}) {
       if (path) paths.push_back(*path);
     }
     return paths;
@@ -89,7 +95,7 @@ class Editing {
     if (!solid.support)
       notices().emplace_back("No floor was found under the object, so it moves parallel to the picture");
     if (verb_.targetMask)
-      return poseToMatch(Figure(photo_, *space_, item.matte, job_), *space_, target_, job_);
+      return poseToMatch(Figure(photo_, *space_, item.matte, job_, item.box), *space_, target_, job_);
     return dictated(space_->camera, solid, verb_.pose, verb_.size, verb_.depth);
   }
 
@@ -99,6 +105,8 @@ class Editing {
     if (verb_.action != Action::orbit) {
       Item& item = edit.items.emplace_back(object());
       item.id = 1;
+      item.treatment = verb_.treatment;
+      if (verb_.mount) item.box = mountedBox(*space_, *item.matte, *verb_.mount);
       if (!item.removed && verb_.action != Action::blend && !changesNothing()) item.pose = poseOf(item);
     }
     const Stage stage = Stager(photo_, space_, std::move(selector_)).prepare(edit, Quality::full, job_);
@@ -111,6 +119,7 @@ class Editing {
   Mask mask_;
   Mask target_;
   std::shared_ptr<const Asset> asset_;
+  std::shared_ptr<const CleanPlate> plate_;
   std::shared_ptr<const Space> space_;
   std::shared_ptr<const Selector> selector_;
   std::optional<Exporting> exporting_;

@@ -50,7 +50,7 @@ std::vector<Retouch> redraw(Project& project, Arrangement& arrangement, Exportin
   const auto space = composition.correction == Correction()
                          ? project.space
                          : std::make_shared<const Space>(corrected(*project.space, composition.correction));
-  Edit edit{{}, composition.regionStrokes, composition.camera, composition.finishes()};
+  Edit edit{{}, composition.regionStrokes, composition.camera, composition.finishes(), composition.repairs};
   std::map<int, std::string> names;
   for (const Object& object : composition.objects) {
     if (!arrangement.mattings.contains(object.marking)) {

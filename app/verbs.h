@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "geometry/mount.h"
 #include "pipeline/delivery.h"
 #include "pipeline/engine.h"
 #include "pipeline/selector.h"
@@ -43,10 +44,12 @@ struct EditVerb {
 
   Action action = Action::move;
   std::filesystem::path photo;
-  std::optional<std::filesystem::path> mask, targetMask, object;
+  std::optional<std::filesystem::path> mask, targetMask, object, cleanPlate;
   Prompt prompt;   ///< Names the object where there is no mask.
   cv::Point2d at;  ///< Where `object` goes.
   Pose pose;
+  Treatment treatment;
+  std::optional<Mount> mount;
   std::optional<double> size, depth;  ///< In place of what perspective would give.
   CameraMove camera;
   Rendition rendition;

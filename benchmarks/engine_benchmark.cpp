@@ -77,7 +77,8 @@ void run(std::vector<std::string> words) {
   Request request{.prompt = "Move the object to the left.",
                   .steps = std::stoi(words.at(2)),
                   .guidance = std::stod(words.at(3)),
-                  .keepsFirstStep = true, .fast = fast};
+                  .keepsFirstStep = true,
+                  .fast = fast};
   for (int i = 1; i <= std::stoi(words.at(1)); ++i) request.references.push_back(noise(i));
   std::cout << describeDevice() << '\n';
   Diffusion diffusion(checkpoint, [](const auto&, auto) { return std::make_unique<WordCounter>(); });

@@ -37,7 +37,8 @@ inline int64_t spare() {
                            groupLimit() - numberIn("/sys/fs/cgroup/memory.stat", "anon").value_or(0));
   for (const auto& [resource, used] : {std::pair(RLIMIT_AS, "VmSize:"), {RLIMIT_DATA, "VmData:"}}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur < unlimited)
-      least = std::min(least, static_cast<int64_t>(limit.rlim_cur) - 1024 * numberIn("/proc/self/status", used).value_or(0));
+      least = std::min(least, static_cast<int64_t>(limit.rlim_cur) -
+                                  1024 * numberIn("/proc/self/status", used).value_or(0));
   }
   return std::max<int64_t>(least, 0);
 }

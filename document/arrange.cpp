@@ -57,7 +57,7 @@ void duplicate(Document& document) {
     if (!copy.copy) copy.name = Document::tr("%1 copy").arg(copy.name);
     copy.copy = true;
     copy.removed = false;
-    copy.on = 0;
+    copy.on = copy.group = 0;
     composition.add(std::move(copy));
   }
   document.commit(Document::tr("Duplicate"), std::move(composition));
@@ -91,6 +91,8 @@ void putBack(Document& document) {
     object.pose = {};
     object.removed = false;
     object.order = 0;
+    object.treatment = {.keepsColour = object.treatment.keepsColour,
+                        .seeThrough = object.treatment.seeThrough};
     object.on = 0;
   });
 }
@@ -121,6 +123,7 @@ void setOnTop(Document& document, int base, const Vec3& spot) {
     object.pose = standingAt(preview.space()->camera, *preview.solid(object.id), object.pose,
                              top.below(spot + box->foot() - lead->foot()));
     object.on = base;
+    object.released = false;
   });
 }
 
@@ -135,7 +138,7 @@ CameraMove aimedCamera(const Document& document) {
   if (move != CameraMove()) return move;
   const Object* current = document.shown().current();
   const QRectF home = current ? document.preview().shape(current->id).outline.boundingRect() : QRectF();
-  move.around = home.isEmpty() ? document.preview().space()->camera.centre : toCv(home.center());
+  move.around = home.isEmpty() ? document.preview().space()->camera.middle() : toCv(home.center());
   return move;
 }
 
@@ -182,8 +185,13 @@ void makeCurrent(Document& document, int id) {
 }
 
 void toggleSelected(Document& document, int id) {
-  std::vector<int> ids = document.composition().selection;
-  if (std::erase(ids, id) == 0) ids.push_back(id);
+  const Composition& composition = document.composition();
+  const int group = composition.find(id)->group;
+  std::vector<int> ids = composition.selection;
+  if (std::erase_if(ids, [&](int other) {
+        return other == id || (group != 0 && composition.find(other)->group == group);
+      }) == 0)
+    ids.push_back(id);
   document.select(std::move(ids));
 }
 

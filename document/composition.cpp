@@ -20,13 +20,15 @@ Item Object::item(std::shared_ptr<const Mask> matte, const Space& space) const {
           order,
           box ? std::optional(box->in(space).box) : std::nullopt,
           front,
-          marking->insert};
+          marking->insert,
+          treatment};
 }
 
 bool Object::casual() const {
   const Prompt& prompt = marking->prompt;
   const size_t gestures = prompt.inside.size() + prompt.outside.size() + (prompt.rect ? 1 : 0);
-  return atHome() && order == 0 && !box && marking->strokes.empty() && (gestures <= 1 || marking->rough);
+  return atHome() && order == 0 && !box && treatment == Treatment{} && !released && group == 0 &&
+         marking->strokes.empty() && (gestures <= 1 || marking->rough);
 }
 
 const Object* Composition::find(int id) const {
@@ -52,6 +54,15 @@ bool Composition::bears(int id) const {
 
 bool Composition::idle(const Object& object) const {
   return object.marking->rough && object.casual() && !selected(object.id) && !bears(object.id);
+}
+
+void Composition::selectGroups() {
+  for (const Object& object : objects) {
+    const auto together = [&](int id) { return find(id) && find(id)->group == object.group; };
+    if (object.group != 0 && !object.removed && !selected(object.id) &&
+        std::ranges::any_of(selection, together))
+      selection.insert(selection.begin(), object.id);
+  }
 }
 
 void Composition::add(Marking marking) {
@@ -90,7 +101,8 @@ void Composition::rebox(const std::optional<PinnedBox>& box) {
 }
 
 Composition Composition::work() const {
-  Composition result{objects, regionStrokes, {}, camera.still() ? CameraMove() : camera, correction, applied};
+  Composition result{objects,    regionStrokes, {},     camera.still() ? CameraMove() : camera,
+                     correction, applied,       repairs};
   result.forget(&Object::casual);
   return result;
 }
@@ -100,6 +112,7 @@ Composition Composition::asPhotographed() const {
   result.forget([](const Object& object) { return object.copy; });
   for (Object& object : result.objects) {
     object.pose = {};
+    object.treatment = {};
     object.removed = false;
   }
   return result;

@@ -40,9 +40,12 @@ struct Object {
   std::optional<PinnedBox> box;  ///< The artist's own; copies have the same.
   int front = 0;
   int on = 0;  ///< The id of the object that it was set on, and goes along with.
+  Treatment treatment;
+  bool released = false;  ///< Whether it stays behind when what it stands on moves.
+  int group = 0;          ///< Objects with one number, other than 0, are selected together.
 
   Item item(std::shared_ptr<const Mask> matte, const Space& space) const;
-  bool atHome() const { return !copy && !removed && pose == Pose{}; }
+  bool atHome() const { return !copy && !removed && pose == Pose{} && !treatment.shows(); }
   /// Whether it holds no more work than a single click or rectangle.
   bool casual() const;
 
@@ -66,6 +69,7 @@ struct Composition {
   CameraMove camera;
   Correction correction;
   Applied applied;
+  Repairs repairs;
 
   Finishes finishes() const { return applied.correction == correction ? applied.finishes : Finishes(); }
 
@@ -85,6 +89,8 @@ struct Composition {
     for (const int id : selection) change(*find(id));
   }
 
+  /// Adds the rest of each selected object's group to the selection. The current object stays so.
+  void selectGroups();
   /// Adds an object with a name of its own, and selects it too.
   void add(Marking marking);
   /// Adds `object` under a new id, and selects it too.

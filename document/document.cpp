@@ -134,6 +134,7 @@ void Document::showTrial(std::optional<Composition> composition) {
 
 void Document::select(std::vector<int> ids) {
   composition_.selection = std::move(ids);
+  composition_.selectGroups();
   trial_.reset();
   if (workshop_) workshop_->setSelection(composition_.selection);
 }

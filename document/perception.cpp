@@ -70,7 +70,7 @@ void Perception::measure() {
         std::string missing;
         auto space = analyse(photo, missing, job);
         // The first click in a space works out what stands out in it.
-        if (selector) selector->outline({{space->camera.centre}}, space.get());
+        if (selector) selector->outline({{space->camera.middle()}}, space.get());
         return std::pair(std::move(space), QString::fromStdString(missing));
       },
       [finish](const auto& result) { finish(result.first, result.second); },

@@ -53,6 +53,36 @@ class Riders {
   std::set<int> settled_;
 };
 
+/// `before`, in which what the photo shows on top of an object that now moves has been set on it, as in
+/// `after`.
+Composition withNaturalRiders(Composition before, Composition& after, const Preview& preview) {
+  const auto standsOn = [&](const Object& rider, const Object& base) {
+    const Solid *solid = preview.solid(rider.id), *under = preview.solid(base.id);
+    if (!solid || !under || !solid->support || base.copy || base.removed || base.pose != Pose{}) return false;
+    const Vec3 foot = solid->box.foot();
+    const double height = under->box.axes.col(1).dot(foot - under->box.foot()) / under->box.size.y();
+    return overTop(under->box, foot) && height > 0.4 && height < 1.3 &&
+           solid->box.size.norm() < 1.5 * under->box.size.norm() &&
+           height * under->box.size.y() > 0.1 * solid->box.size.y();
+  };
+  for (bool more = true; std::exchange(more, false);) {
+    for (Object& rider : before.objects) {
+      Object* now = after.find(rider.id);
+      if (!now || now->on != 0 || now->released || now->copy || now->removed || rider.pose != Pose{})
+        continue;
+      const auto base = std::ranges::find_if(before.objects, [&](const Object& other) {
+        const Object* moved = after.find(other.id);
+        return moved && moved != now && (moved->pose != other.pose || other.on != 0) &&
+               other.on != rider.id && standsOn(rider, other);
+      });
+      if (base == before.objects.end()) continue;
+      rider.on = now->on = base->id;
+      more = true;
+    }
+  }
+  return before;
+}
+
 }  // namespace
 
 Pose slid(const Camera& camera, const Solid& solid, Pose pose, const Vec3& offset) {
@@ -107,7 +137,8 @@ bool overTop(const Box& box, const Vec3& point) {
 
 Composition withRiders(const Composition& before, Composition after, const Preview& preview) {
   if (before.correction != after.correction) return after;
-  Riders riders(before, after, preview);
+  const Composition mounted = withNaturalRiders(before, after, preview);
+  Riders riders(mounted, after, preview);
   for (Object& object : after.objects) riders.settle(object);
   return after;
 }

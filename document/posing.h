@@ -24,7 +24,7 @@ Vec3 topOf(const Box& box);
 /// Whether `point` is over or under the top face of `box`.
 bool overTop(const Box& box, const Vec3& point);
 
-/// `after`, in which whatever was set on another object has gone along with it since `before`. What has been
+/// `after`, in which whatever stands on another object has gone along with it since `before`. What has been
 /// slid off that object, or has lost it, comes down.
 Composition withRiders(const Composition& before, Composition after, const Preview& preview);
 

@@ -43,6 +43,9 @@ Preview::Preview(const Composition& composition, const Workshop& workshop,
     if (const Item* prepared = knownItem(newest->edit, object, known)) {
       Item& drawn = edit_.items.emplace_back(object.item(prepared->matte, *space_));
       drawn.box = prepared->box;
+      if (const Solid* whole = newest->stage.wholeSolid(drawn);
+          whole && !object.box && workshop.stagedIn(space_))
+        entries_[object.id].solid = *whole;
     }
   }
   if (newest && newest->stage.orbits() && !composition.camera.still()) edit_.camera = composition.camera;
@@ -50,7 +53,8 @@ Preview::Preview(const Composition& composition, const Workshop& workshop,
                                      : Eye(space_->camera, newest->stage.viewFromPhoto(edit_.camera));
   eye_ = lookout ? Eye(*space_, *lookout) : pictureEye_;
   pictured_ = !lookout && (composition.camera.still() || !edit_.camera.still());
-  if (edit_.items.empty() && edit_.camera.still()) return;
+  if (newest && !composition.repairs.clonings.empty()) edit_.repairs = newest->edit.repairs;
+  if (edit_.idle()) return;
   stage_ = newest->stage;
   edit_.regionStrokes = newest->edit.regionStrokes;
   edit_.finishes = composition.finishes();

@@ -68,6 +68,6 @@ Project decodeProject(const std::shared_ptr<const Bytes>& bytes, const std::stri
                       const Job& job = {});
 
 /// The arrangement that a verb's `edit` amounts to, with `retouches` as its picture.
-Arrangement arrangementOf(Edit edit, std::vector<Retouch> retouches);
+Arrangement arrangementOf(Edit edit, const Space& space, std::vector<Retouch> retouches);
 
 }  // namespace restage

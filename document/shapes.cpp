@@ -64,7 +64,7 @@ Mattings Shapes::mattingsOf(const Composition& composition) const {
 }
 
 Edit Shapes::editOf(const Composition& composition, const Space& space) const {
-  Edit edit{{}, composition.regionStrokes, composition.camera};
+  Edit edit{{}, composition.regionStrokes, composition.camera, {}, composition.repairs};
   for (const Object& object : composition.objects) {
     if (const auto& matte = of(object).matte) edit.items.push_back(object.item(matte, space));
   }

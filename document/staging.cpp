@@ -9,11 +9,12 @@ namespace {
 bool covers(const Edit& prepared, const Edit& edit) {
   const auto known = [&](const Item& item) {
     return std::ranges::any_of(prepared.items, [&](const Item& other) {
-      return other.matte == item.matte && other.box == item.box;
+      return other.matte == item.matte && other.box == item.box &&
+             (other.treatment.seeThrough || !item.treatment.seeThrough);
     });
   };
-  return prepared.regionStrokes == edit.regionStrokes && (edit.camera.still() || !prepared.camera.still()) &&
-         std::ranges::all_of(edit.items, known);
+  return prepared.regionStrokes == edit.regionStrokes && prepared.repairs == edit.repairs &&
+         (edit.camera.still() || !prepared.camera.still()) && std::ranges::all_of(edit.items, known);
 }
 
 }  // namespace
@@ -24,7 +25,7 @@ Staging::Staging(Photo photo, const Perception& perception, QObject* parent)
 void Staging::update(const Edit& edit, const std::shared_ptr<const Space>& space, bool sharpen) {
   if (saving()) return;
   follow(space);
-  const bool empty = edit.items.empty() && edit.camera.still();
+  const bool empty = edit.idle();
   // A change of pose leaves a running fill useful, so it is left to finish.
   if (lane_.busy() && !empty && covers(preparing_->edit, edit) &&
       (sharpen || preparing_->quality == Quality::preview)) {

@@ -35,9 +35,10 @@ class Staging : public QObject {
 
   /// The newest stage, which may be that of an earlier edit.
   const std::optional<Staged>& staged() const { return staged_; }
+  bool stagedIn(const std::shared_ptr<const Space>& space) const { return !outdated_ && space == space_; }
   /// Whether that is a full stage of exactly `edit` in `space`.
   bool fits(const Edit& edit, const std::shared_ptr<const Space>& space) const {
-    return !outdated_ && space == space_ && staged_->quality == Quality::full && staged_->edit == edit;
+    return stagedIn(space) && staged_->quality == Quality::full && staged_->edit == edit;
   }
   bool saving() const { return lane_.busy() && !preparing_; }
   const Lane& lane() const { return lane_; }

@@ -62,8 +62,7 @@ Arrangement Workshop::arrangementOf(const QString& name, const Composition& comp
   const auto ready = [&](const Object& object) {
     return object.atHome() || shapes_.of(object).state == Shape::State::matted;
   };
-  if (!staging_.fits(edit, within) || !std::ranges::all_of(composition.objects, ready))
-    return arrangement;
+  if (!staging_.fits(edit, within) || !std::ranges::all_of(composition.objects, ready)) return arrangement;
   edit.finishes = composition.finishes();
   arrangement.picture = std::make_shared<KeptPicture>(
       composition.work(),
@@ -154,7 +153,7 @@ void Workshop::advanceStage() {
   Edit edit = shapes_.editOf(composition_, *working_.space);
   // A stage that was prepared for any move of the camera draws every other.
   const bool rehearsing = orbitExpected_ && edit.camera.still();
-  if (rehearsing) edit.camera = {.around = working_.space->camera.centre, .yaw = 1};
+  if (rehearsing) edit.camera = {.around = working_.space->camera.middle(), .yaw = 1};
   // A new matte or space would make a full stage obsolete, and needs the cores more.
   const bool settled = !perception_.lane().busy() && !shapes_.matteLane().busy();
   staging_.update(edit, working_.space, settled && !rehearsing);

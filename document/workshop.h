@@ -41,6 +41,7 @@ class Workshop : public QObject {
   std::shared_ptr<const Space> space(const Correction& correction) const;
   const Shapes& shapes() const { return shapes_; }
   const std::optional<Staged>& staged() const { return staging_.staged(); }
+  bool stagedIn(const std::shared_ptr<const Space>& space) const { return staging_.stagedIn(space); }
   bool exporting() const { return export_.has_value(); }
   bool interrupted() const { return paused_ || perception_.interrupted(); }
   /// That of the job which the artist most likely waits for; nothing when none runs.

@@ -36,6 +36,9 @@ struct Camera {
     return {size, focal, {(size.width - 1) / 2.0, (size.height - 1) / 2.0}};
   }
 
+  /// The middle of the frame, which after a crop or a shift is not `centre`.
+  cv::Point2d middle() const { return centred(size, focal).centre; }
+
   /// The point at depth 1 that `pixel` shows.
   Vec3 ray(const cv::Point2d& pixel) const {
     return {(pixel.x - centre.x) / focal, (pixel.y - centre.y) / focal, 1};

@@ -26,6 +26,15 @@ std::optional<Vec3> upFor(const Camera& camera, const Line& horizon) {
   return normal.normalized() * (normal.y() > 0 ? -1 : 1);
 }
 
+std::optional<Line> horizonFor(const Camera& camera, const Vec3& up) {
+  if (std::abs(up.y()) < 1e-3) return std::nullopt;
+  const auto at = [&](double column) {
+    const double x = camera.ray({column, 0}).x();
+    return camera.project({x, -(up.x() * x + up.z()) / up.y(), 1});
+  };
+  return Line{at(0), at(camera.size.width - 1)};
+}
+
 Vec3 correctedUp(const Space& solved, const Camera& camera, const Correction& correction) {
   Vec3 up = solved.level();
   up.z() *= solved.camera.focal / camera.focal;
@@ -66,7 +75,7 @@ double scaleFor(const Space& space, const KnownLength& length) {
 }  // namespace
 
 Space corrected(const Space& solved, const Correction& correction) {
-  if (correction == Correction{}) return solved;
+  if (correction == Correction{.guides = correction.guides}) return solved;
   Space space = solved;
   if (correction.focal > 0)
     space.camera.focal = std::clamp(*correction.focal, focalOfLens(widestTypedLens, space.camera.size),
@@ -95,13 +104,35 @@ Space corrected(const Space& solved, const Correction& correction) {
 }
 
 std::optional<Line> horizonOf(const Space& space) {
-  const Vec3 up = space.level();
-  if (std::abs(up.y()) < 1e-3) return std::nullopt;
-  const auto at = [&](double column) {
-    const double x = space.camera.ray({column, 0}).x();
-    return space.camera.project({x, -(up.x() * x + up.z()) / up.y(), 1});
+  return horizonFor(space.camera, space.level());
+}
+
+std::vector<Line> guidesOn(const Space& space) {
+  const Camera& camera = space.camera;
+  const Vec3 middle = camera.ray({camera.size.width / 2.0, 0.78 * camera.size.height});
+  // A square that is seen edge on has no corners to take hold of.
+  const Vec3 up = space.level().dot(middle) < -0.05 ? space.level() : Vec3(Vec3(0, -1, -0.3).normalized());
+  const Eigen::Matrix3d axes = Eigen::AngleAxisd(35 * degree, up) * levelAxes(up) *
+                               std::min(0.2, 0.2 * camera.size.width / camera.focal);
+  std::vector<Line> guides;
+  for (const auto& [along, across] : {std::pair(0, 2), {2, 0}}) {
+    for (const double side : {-1, 1}) {
+      const Vec3 centre = middle + side * axes.col(across);
+      guides.push_back(
+          {camera.project(centre - 0.8 * axes.col(along)), camera.project(centre + 0.8 * axes.col(along))});
+    }
+  }
+  return guides;
+}
+
+std::optional<Line> horizonOf(const Camera& camera, const std::vector<Line>& guides) {
+  const auto planeOf = [&](const Line& line) {
+    return camera.ray(line[0]).cross(camera.ray(line[1])).normalized();
   };
-  return Line{at(0), at(space.camera.size.width - 1)};
+  const auto heading = [&](size_t first) {
+    return planeOf(guides.at(first)).cross(planeOf(guides.at(first + 1)));
+  };
+  return horizonFor(camera, heading(0).cross(heading(2)).normalized());
 }
 
 double focalOfLens(double millimetres, const cv::Size& photo) {

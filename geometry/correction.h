@@ -26,6 +26,8 @@ struct Correction {
   double roll = 0;   ///< Degrees on top of the horizon; positive takes the floor's right side down.
   double raise = 0;  ///< Metres that the floor moves up through the scene, say to a table's top.
   std::optional<KnownLength> length;  ///< Scales everything. Without it the camera keeps its height.
+  /// Two pairs of lines along the floor, each parallel in the scene, from which the artist has set `horizon`.
+  std::vector<Line> guides;
 
   bool operator==(const Correction&) const = default;
 };
@@ -37,6 +39,12 @@ Space corrected(const Space& solved, const Correction& correction);
 
 /// The horizon of level planes, at the frame's left and right edges; nothing if it is upright or at infinity.
 std::optional<Line> horizonOf(const Space& space);
+
+/// Guides that agree with `space`: the sides of a square on its floor, low in the picture.
+std::vector<Line> guidesOn(const Space& space);
+
+/// The horizon on which both pairs of `guides` meet; nothing if they fix none.
+std::optional<Line> horizonOf(const Camera& camera, const std::vector<Line>& guides);
 
 /// The focal length in pixels of a lens of `millimetres` on a 36 x 24 mm frame, matched by the diagonal.
 double focalOfLens(double millimetres, const cv::Size& photo);

@@ -100,7 +100,7 @@ Quad cornersOf(const Box& box, Face face) {
 Checkerboard checkerboardUnder(const Camera& camera, const Plane& floor, std::span<const Box> boxes) {
   const Eigen::Matrix3d axes = levelAxes(floor.normal);
   if (boxes.empty()) {
-    const Vec3 ray = camera.ray({camera.centre.x, 0.7 * camera.size.height});
+    const Vec3 ray = camera.ray({camera.middle().x, 0.7 * camera.size.height});
     const Vec3 centre = floor.below(ray * floor.distance / std::max(-floor.normal.dot(ray), 0.15));
     return {centre, axes.col(0), axes.col(2), 0.7 * centre.norm() * camera.size.width / camera.focal};
   }

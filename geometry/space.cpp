@@ -39,9 +39,10 @@ View solveView(ViewClues& clues, const cv::Mat3b& picture, const Job& job) {
   const ViewFit fit = fitView(clues, job);
   const bool faceOn = fit.view.pitch > steepestFloor || (clues.layout.ground->fillsFrame() &&
                                                          (grain.faceOn || edgesLookFaceOn(clues, fit.view)));
-  if (!faceOn && share > 0.25) return fit.view;
+  if (!faceOn && share > 0.25) return withRealLens(clues, fit, job).view;
   const ViewFit other = fitView(withoutGround(clues), job);
-  if (!faceOn && other.score < fit.score + groundBenefit + 60 * share) return fit.view;
+  if (!faceOn && other.score < fit.score + groundBenefit + 60 * share)
+    return withRealLens(clues, fit, job).view;
   clues = withoutGround(clues);
   return other.view;
 }
@@ -86,6 +87,7 @@ Space solveSpace(const SpaceClues& clues, const Job& job) {
 
   Space space{Camera::centred(clues.size, view.focal * diagonal), std::nullopt, cv::Mat1f(size),
               seen.measured, view.up()};
+  space.camera.centre += view.centre * diagonal;
   if (seen.layout.ground || !space.measured) space.floor = Plane{space.up, cameraHeight};
   cv::Mat1f inverse;
   if (!space.measured) {

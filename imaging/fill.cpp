@@ -8,9 +8,22 @@
 
 namespace restage {
 
-namespace {
+LinearImage continued(const LinearImage& image, const cv::Mat1b& visible, const cv::Mat1b& room,
+                      const cv::Mat1b& hidden, double focal, const Job& job) {
+  // Its outline holds some of what is behind it, so that is no source.
+  const cv::Mat1b pure = visible & spread(visible | room, -2);
+  if (!cv::hasNonZero(pure)) return {};
+  // The two must meet, for the light to carry over.
+  const cv::Mat1b hole = spread(hidden, 4) & ~pure;
+  return fillHole({.image = image,
+                   .hole = hole,
+                   .hinted = cv::Mat1b::zeros(image.size()),
+                   .forbidden = ~(pure | hole),
+                   .labels = cv::Mat1b(image.size(), Surfaces::clutter),
+                   .camera = Camera::centred(image.size(), focal)},
+                  job);
+}
 
-/// Lays the hidden part of `remnant` over `result`.
 void complete(const FillTask& task, const Remnant& remnant, LinearImage& result, const Job& job) {
   const cv::Rect area = (remnant.visible.bounds() | remnant.room.bounds()) & frameOf(result.size());
   const cv::Mat1b visible = remnant.visible.cut(area) & ~task.hole(area);
@@ -19,18 +32,8 @@ void complete(const FillTask& task, const Remnant& remnant, LinearImage& result,
       (fill::coverageBehind(visible, room) | remnant.visible.cut(area)) & task.hole(area);
   if (!cv::hasNonZero(coverage)) return;
   job.check();
-  // Its outline holds some of what is behind it, so that is no source.
-  const cv::Mat1b pure = visible & spread(visible | room, -2);
-  if (!cv::hasNonZero(pure)) return;
-  // The two must meet, for the light to carry over.
-  const cv::Mat1b hole = spread(coverage > 0, 4) & ~pure;
-  const LinearImage own = fillHole({.image = task.image(area),
-                                    .hole = hole,
-                                    .hinted = cv::Mat1b::zeros(area.size()),
-                                    .forbidden = ~(pure | hole),
-                                    .labels = cv::Mat1b(area.size(), Surfaces::clutter),
-                                    .camera = Camera::centred(area.size(), task.camera.focal)},
-                                   job);
+  const LinearImage own = continued(task.image(area), visible, room, coverage > 0, task.camera.focal, job);
+  if (own.empty()) return;
   LinearImage under = result(area);
   for (int y = 0; y < area.height; ++y) {
     for (int x = 0; x < area.width; ++x) {
@@ -38,8 +41,6 @@ void complete(const FillTask& task, const Remnant& remnant, LinearImage& result,
     }
   }
 }
-
-}  // namespace
 
 struct Fill::Plan {
   cv::Size canvas;

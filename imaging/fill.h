@@ -28,6 +28,7 @@ struct FillTask {
   std::vector<Plane> planes;
   Camera camera;                  ///< For the pixels of `image`.
   std::vector<Remnant> remnants;  ///< Back to front. They are `forbidden` too.
+  cv::Mat1b barred;               ///< Never copied from, though matched in brightness. May be empty.
 };
 
 /// Which parts of a task's picture go where in its hole. It is made once, and can then be painted piecemeal
@@ -53,5 +54,13 @@ class Fill {
 /// from its own. Other pixels keep their values.
 /// The same task always gives the same result.
 LinearImage fillHole(const FillTask& task, const Job& job = {});
+
+/// Lays the part of `remnant` that the task's hole hides over `result`.
+void complete(const FillTask& task, const Remnant& remnant, LinearImage& result, const Job& job);
+
+/// `image`, with the object that is `visible` in it continued over `hidden`, a part of `room`. Empty if too
+/// little of it shows.
+LinearImage continued(const LinearImage& image, const cv::Mat1b& visible, const cv::Mat1b& room,
+                      const cv::Mat1b& hidden, double focal, const Job& job);
 
 }  // namespace restage

@@ -133,6 +133,18 @@ Finisher::Finisher(const Stage& stage, const Edit& edit, const View& view)
   }
   cv::Mat1b holes = cv::Mat1b::zeros(view.size);
   invented_ = softSharesOf(draft.invented.empty() ? holes : draft.invented);
+  cv::Mat1b glass = cv::Mat1b::zeros(view.size);
+  for (const Item& item : edit.items) {
+    const Subject* subject = stage.parts().find(item);
+    if (!item.treatment.seeThrough || item.removed || subject == nullptr) continue;
+    const Figure& figure = *subject->figure;
+    cv::Mat1f cover;
+    cv::extractChannel(
+        figure.draw(figure.placed(item.pose).seenFrom(stage.viewFromPhoto(edit.camera)), view).image, cover,
+        3);
+    glass |= spread(cover > 0.1, 1);
+  }
+  glass_ = softSharesOf(glass);
   if (edit.camera.still()) {
     const Cast cast(stage.parts(), edit);
     for (const Subject* subject : cast.departed)
@@ -189,10 +201,10 @@ Finish Finisher::finish(const cv::Mat3b& drawn, const Job& job) const {
   result.coarseGround = softened(blank_.coarseGround, softness);
   result.coarseDraft = softened(blank_.coarseDraft, softness);
   // Colours beyond sRGB, which the engine could not see, come back too.
-  result.picture = mixed(guide.mul(likeness.gain), picture, likeness.novelty) +
+  result.picture = mixed(guide.mul(likeness.gain), picture, cv::max(likeness.novelty, glass_)) +
                    guideOf(result.coarseGround - ground, result.coarseDraft - draft);
-  result.gain = weighted(likeness.gain, likeness.trust);
-  result.grainy = roughnessOf(picture, guide).mul(1 - likeness.trust);
+  result.gain = weighted(likeness.gain, likeness.trust.mul(1 - glass_));
+  result.grainy = roughnessOf(picture, guide).mul(1 - likeness.trust).mul(1 - glass_);
   return result;
 }
 

@@ -52,6 +52,7 @@ class Finisher {
   cv::Mat1b region_;
   cv::Mat1f holes_;
   cv::Mat1f invented_;
+  cv::Mat1f glass_;  ///< Where the draft's detail is the wrong one, since glass bends it.
   std::vector<cv::Mat1b> objects_;
 };
 

@@ -66,7 +66,7 @@ double zoomFor(const Space& space, const Asset& asset, double depth) {
   const double frame = std::min(camera.size.width, camera.size.height);
   const cv::Rect bounds = asset.cutout.bounds();
   const double longest = asset.model ? asset.model->size.maxCoeff() : std::max(bounds.width, bounds.height);
-  const double usualDepth = spotAt(space, {camera.centre.x, 0.75 * camera.size.height}).foot.z();
+  const double usualDepth = spotAt(space, {camera.middle().x, 0.75 * camera.size.height}).foot.z();
 
   // How large it would be in the foreground; perspective does the rest.
   double zoom = std::clamp(1.0, 0.1 * frame / longest, 0.4 * frame / longest);

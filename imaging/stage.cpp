@@ -34,7 +34,7 @@ Frame drawInPlace(const StageParts& parts, const Edit& edit, const View& view, P
   const Cast cast(parts, edit);
   Frame frame{parts.photo.linear(view.area, view.size), cv::Mat1b::zeros(view.size),
               cv::Mat1b::zeros(view.size), cv::Mat1b::zeros(view.size)};
-  for (const Subject* subject : cast.departed) subject->plate->draw(view, frame.image, frame.region);
+  for (const auto& plate : cast.plates) plate->draw(view, frame.image, frame.region);
   for (const Mover& mover : cast.movers | std::views::take(peel.shadows ? std::ssize(cast.movers) : 0))
     paintShadow(parts, cast, mover, view, frame);
   for (const Mover& mover : std::span(cast.movers).first(std::min(peel.figures, cast.movers.size())))
@@ -42,8 +42,24 @@ Frame drawInPlace(const StageParts& parts, const Edit& edit, const View& view, P
   return frame;
 }
 
+/// The coverage of the items that keep their colour, which no engine may change. Empty without any.
+cv::Mat1f lockedIn(const StageParts& parts, const Edit& edit, const Eigen::Isometry3d& viewpoint,
+                   const View& view) {
+  cv::Mat1f locked;
+  for (const Item& item : edit.items) {
+    const Subject* subject = parts.find(item);
+    if (!item.treatment.keepsColour || item.removed || subject == nullptr) continue;
+    const Figure& figure = item.atHome() ? *subject->figure : subject->figureFor(item);
+    cv::Mat1f cover;
+    cv::extractChannel(figure.draw(figure.placed(item.pose).seenFrom(viewpoint), view).image, cover, 3);
+    locked = locked.empty() ? cover : cv::Mat1f(cv::max(locked, cover));
+  }
+  return locked;
+}
+
 /// A matte is made again when a deleted object comes back.
 bool alike(Item item, const Item& other) {
+  item.treatment.keepsColour = other.treatment.keepsColour;
   if (item.matte != other.matte && same(*item.matte, *other.matte)) item.matte = other.matte;
   return item == other;
 }
@@ -91,10 +107,17 @@ Frame Stage::draw(const Edit& edit, const cv::Rect& area, const cv::Size& size, 
   const View view{area, size};
   Frame frame =
       follows(edit.camera) ? orbit::draw(*parts_, edit, view) : drawInPlace(*parts_, edit, view, peel);
-  for (const auto& finish : finishesOf(edit)) {
-    if (!(finish->groundLight.empty() ? peel.painted : peel.shadows)) continue;
-    finish->apply(*this, {edit.items, edit.regionStrokes, follows(edit.camera) ? edit.camera : CameraMove()},
-                  view, frame);
+  if (const Finishes finishes = finishesOf(edit); !finishes.empty()) {
+    const Edit draft{
+        edit.items, edit.regionStrokes, follows(edit.camera) ? edit.camera : CameraMove(), {}, edit.repairs};
+    const cv::Mat1f locked = lockedIn(*parts_, edit, viewFromPhoto(edit.camera), view);
+    const LinearImage drafted = locked.empty() ? LinearImage() : frame.image.clone();
+    for (const auto& finish : finishes) {
+      if (finish->groundLight.empty() ? peel.painted : peel.shadows) finish->apply(*this, draft, view, frame);
+    }
+    forEachSample(locked.size(), [&](int y, int x) {
+      frame.image(y, x) += (drafted(y, x) - frame.image(y, x)) * locked(y, x);
+    });
   }
   if (!follows(edit.camera)) honourStrokes(parts_->photo, edit.regionStrokes, area, frame);
   return frame;
@@ -112,7 +135,7 @@ std::vector<Item> Stage::itemsIn(const Edit& edit, const cv::Rect2d& area) const
   for (const Item& item : edit.items) {
     const Subject* subject = parts_->find(item);
     if (item.atHome() || subject == nullptr) continue;
-    const Figure& figure = *subject->figure;
+    const Figure& figure = subject->figureFor(item);
     const bool left = !item.copy && !(cv::Rect2d(item.matte->bounds()) & area).empty();
     if (left || (!item.removed && !(figure.bounds(figure.placed(item.pose)) & area).empty()))
       items.push_back(item);
@@ -156,8 +179,7 @@ std::vector<cv::Rect> Stage::windows(const Edit& edit) const {
   const Cast cast(*parts_, edit);
   const cv::Rect2d frame = parts_->photo.frame();
   std::vector<cv::Rect> windows;
-  for (const Subject* subject : cast.departed)
-    addWindow(windows, enclosing(subject->plate->pixels.area() & frame));
+  for (const auto& plate : cast.plates) addWindow(windows, enclosing(plate->pixels.area() & frame));
   for (const Mover& mover : cast.movers) {
     addWindow(windows, enclosing(mover.reach() & frame));
   }
@@ -188,12 +210,19 @@ std::vector<Retouch> Stage::retouches(const Edit& edit, const Job& job, Peel pee
 std::vector<std::vector<cv::Point2d>> Stage::outline(const Item& item, const CameraMove& camera) const {
   const Subject* subject = parts_->find(item);
   if (subject == nullptr) return {};
-  return subject->figure->outline(subject->figure->placed(item.pose).seenFrom(viewFromPhoto(camera)));
+  const Figure& figure = subject->figureFor(item);
+  return figure.outline(figure.placed(item.pose).seenFrom(viewFromPhoto(camera)));
+}
+
+const Solid* Stage::wholeSolid(const Item& item) const {
+  const Subject* subject = parts_->find(item);
+  return subject != nullptr && subject->whole ? &subject->figureFor(item).solid() : nullptr;
 }
 
 cv::Point2d Stage::foot(const Item& item, const CameraMove& camera) const {
   if (const Subject* subject = parts_->find(item))
-    return subject->figure->camera().project(viewFromPhoto(camera) * subject->figure->placed(item.pose).to);
+    return subject->figure->camera().project(viewFromPhoto(camera) *
+                                             subject->figureFor(item).placed(item.pose).to);
   const cv::Rect bounds = item.matte->bounds();
   return cv::Point2d(bounds.x + bounds.width / 2.0, bounds.br().y) + item.pose.by;
 }
@@ -202,7 +231,8 @@ std::optional<int> Stage::pick(const Edit& edit, const cv::Point2d& pixel) const
   if (follows(edit.camera)) return orbit::pick(*parts_, edit, pixel);
   const Cast cast(*parts_, edit);
   for (const Mover& mover : cast.movers | std::views::reverse) {
-    if (mover.figure().draw(mover.placement, {{pixel.x, pixel.y, 1, 1}, {1, 1}}).image(0, 0)[3] < 0.5F)
+    if (mover.figure().draw(mover.placement, {{pixel.x, pixel.y, 1, 1}, {1, 1}}).image(0, 0)[3] <
+        (mover.item->treatment.seeThrough ? 0.04F : 0.5F))
       continue;
     const auto inFront = [&](const Bystander& other) {
       return other.figure->covers(pixel) && hides(other, mover);
@@ -223,7 +253,7 @@ Pose Stage::dragged(const Item& item, const cv::Point2d& from, const cv::Point2d
     pose.by += to - from;
     return pose;
   }
-  const Figure& figure = *subject->figure;
+  const Figure& figure = subject->figureFor(item);
   const Eigen::Isometry3d view = viewFromPhoto(camera);
   const Vec3 grabbed =
       figure.camera().ray(from) * closestSample(figure, figure.placed(item.pose).seenFrom(view), from).z();

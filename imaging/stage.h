@@ -75,6 +75,9 @@ class Stage {
   /// The outline of `item` at its pose, as closed polygons in the photo's pixels.
   std::vector<std::vector<cv::Point2d>> outline(const Item& item, const CameraMove& camera = {}) const;
 
+  /// The solid of `item` with what the photo hides of it; null where it hides nothing.
+  const Solid* wholeSolid(const Item& item) const;
+
   /// The pixel at the centre of the bottom of `item` at its pose: the point that it scales about.
   cv::Point2d foot(const Item& item, const CameraMove& camera = {}) const;
 

@@ -11,8 +11,8 @@
 
 #include <atomic>
 
-#include "inference/layers/inferring.h"
 #include <ATen/Version.h>
+#include "inference/layers/inferring.h"
 
 namespace restage::inference {
 namespace {
@@ -68,7 +68,8 @@ bool usesInt8() {
 }
 
 bool usesFixedPoint() {
-  static const bool fastest = at::get_cpu_capability() == "AVX2" && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+  static const bool fastest =
+      at::get_cpu_capability() == "AVX2" && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
   return fastest && !usesGpu() && !usesBf16();
 }
 
@@ -82,8 +83,7 @@ int64_t spareGpuMemory() {
 std::string describeDevice() {
   if (usesGpu()) return c10::str("GPU (CUDA), ", spareGpuMemory() / 1'000'000'000, " GB free");
   const char* products = usesBf16() ? "bf16" : usesFixedPoint() ? "16-bit fixed point" : "fp32";
-  return c10::str("CPU, ", at::get_num_threads(), " threads, ", products,
-                  usesInt8() ? " and int8" : "",
+  return c10::str("CPU, ", at::get_num_threads(), " threads, ", products, usesInt8() ? " and int8" : "",
                   at::hasCUDA() && !gpuForgone
                       ? "; the GPU fails to compute, so it is full or too new for this build"
                       : "");

@@ -17,8 +17,8 @@ bool usesBf16();
 /// Whether the CPU computes, and has instructions for int8 whose products come out right.
 bool usesInt8();
 
-/// Whether the CPU computes, and its fastest products are those in 16-bit fixed point: it has AVX2 and no wider
-/// vectors.
+/// Whether the CPU computes, and its fastest products are those in 16-bit fixed point: it has AVX2 and no
+/// wider vectors.
 bool usesFixedPoint();
 
 /// In bytes; zero without a GPU.

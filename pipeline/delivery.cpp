@@ -29,7 +29,7 @@ Mask coverOf(const Stage& stage, const Edit& edit, const cv::Rect& area, const J
 }
 
 cv::Rect boundsIn(const Mover& mover, const Photo& photo) {
-  return grown(enclosing(mover.figure().bounds(mover.placement)), 1) & photo.frame();
+  return grown(enclosing(mover.bounds()), 1) & photo.frame();
 }
 
 std::vector<Sheet> sheetsOf(const Piece& work, const Job& job) {

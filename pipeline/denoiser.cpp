@@ -57,7 +57,8 @@ inference::Request requestFor(const Pass& pass, const cv::Mat3b& last, const Eng
                              .steps = settings.steps.value_or(engine.steps),
                              .guidance = settings.guidance.value_or(engine.guidance),
                              .seed = settings.seed.value_or(engine.seed),
-                             .keepsFirstStep = settings.dumps, .fast = settings.fast};
+                             .keepsFirstStep = settings.dumps,
+                             .fast = settings.fast};
   request.rope.warpSteps = settings.warpSteps;
   for (const cv::Mat3b& reference : pass.references)
     request.references.push_back(pictureOf(reference.empty() ? last : reference));

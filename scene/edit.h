@@ -6,6 +6,7 @@
 
 #include "core/raster.h"
 #include "geometry/solid.h"
+#include "scene/treatment.h"
 
 namespace restage {
 
@@ -46,9 +47,10 @@ struct Item {
   int front = 0;
   /// Set for something added. Such an item is a `copy`, and its matte is its outline where it was first put.
   std::shared_ptr<const Insert> insert;
+  Treatment treatment;
 
   /// Whether the photo already shows it as it should be.
-  bool atHome() const { return !copy && !removed && pose == Pose{}; }
+  bool atHome() const { return !copy && !removed && pose == Pose{} && !treatment.shows(); }
   bool operator==(const Item&) const = default;
 };
 
@@ -59,6 +61,30 @@ struct Stroke {
   bool erases = false;
 
   bool operator==(const Stroke&) const = default;
+};
+
+/// A stroke that copies another part of the picture, in the perspective of the plane at `anchor`.
+struct Cloning {
+  Stroke stroke;
+  cv::Point2d anchor;  ///< The pixel that takes its colour from `source`.
+  cv::Point2d source;
+  bool heals = false;  ///< Whether the copy takes on the light of its surroundings.
+
+  bool operator==(const Cloning&) const = default;
+};
+
+/// The same scene without its objects; see imaging/clean_plate.h.
+struct CleanPlate;
+
+/// What the artist has said about the ground that objects leave behind.
+struct Repairs {
+  std::vector<Stroke> shadow;   ///< Over an old shadow. An erasing one is over what is none.
+  std::vector<Stroke> sources;  ///< Holes near them are filled from these alone.
+  std::vector<Stroke> barred;   ///< No hole is filled from these.
+  std::vector<Cloning> clonings;
+  std::shared_ptr<const CleanPlate> plate;
+
+  bool operator==(const Repairs&) const = default;
 };
 
 /// Where the camera goes. It turns rigidly about a pivot, which keeps its pixel, and then shifts.
@@ -86,7 +112,10 @@ struct Edit {
   CameraMove camera;
   /// Each counts for as long as its part of the edit stays as it was.
   Finishes finishes;
+  Repairs repairs;
 
+  /// Whether it has nothing for a stage to take apart or draw.
+  bool idle() const { return items.empty() && camera.still() && repairs.clonings.empty(); }
   bool operator==(const Edit&) const = default;
 };
 

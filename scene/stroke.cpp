@@ -24,6 +24,11 @@ void paint(cv::Mat1b& canvas, const cv::Rect& area, const Stroke& stroke) {
   }
 }
 
+std::vector<Stroke> touching(std::vector<Stroke> strokes, const cv::Rect& area) {
+  std::erase_if(strokes, [&](const Stroke& stroke) { return (boundsOf(stroke) & area).empty(); });
+  return strokes;
+}
+
 Mask painted(const Mask& mask, const Stroke& stroke, const cv::Size& frame) {
   const cv::Rect area = (mask.bounds() | boundsOf(stroke)) & frameOf(frame);
   if (area.empty()) return {};

@@ -138,6 +138,10 @@ Item CaseStager::itemOf(const Case& pair, size_t index, const Job& job) {
   }
   Item item{.id = static_cast<int>(index), .matte = known->second, .removed = kind == "remove"};
   if (item.removed) return item;
+  item.treatment.seeThrough =
+      std::ranges::any_of(pair.description.value("objects", Json::array()), [&](const Json& object) {
+        return object.value("glass", false) && object.value("edit", Json()) == edit;
+      });
   const Solid solid = solidOf(*space_, item);
   Pose pose{.by = pointFrom(edit["by"]), .scale = edit.value("resize", 1.0), .turn = edit.value("turn", 0.0)};
   // The estimated space has metres of its own.

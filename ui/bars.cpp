@@ -10,6 +10,7 @@
 #include "ui/invention_note.h"
 #include "ui/object_list.h"
 #include "ui/render_panel.h"
+#include "ui/repair_panel.h"
 #include "ui/theme.h"
 
 namespace restage {
@@ -97,9 +98,10 @@ QWidget* makeObjectPanel(const Commands& commands, const Toolbox& toolbox, Docum
     return form;
   };
   using enum Toolbox::Family;
-  addForm(makePoseForm(document, *commands.named("tilting")), {mask, brush, box});
+  addForm(makePoseForm(document, *commands.named("tilting")), {mask, brush, box, repair});
   addForm(makeCameraForm(document), {camera});
-  addForm(makeSpaceForm(document), {floor})->addButton(commands.named("resetSpace"));
+  NumberForm* space = addForm(makeSpaceForm(document), {floor});
+  for (const char* name : {"guides", "resetSpace"}) space->addButton(commands.named(name));
   return panel;
 }
 
@@ -110,7 +112,8 @@ QToolBar* makeTopBar(const Commands& commands, Toolbox& toolbox, Canvas& canvas)
   bar->addActions({commands.named("open"), commands.named("save")});
   bar->addSeparator();
   bar->addActions({commands.named("undo"), commands.named("redo")});
-  showWith(toolbox, {Toolbox::Family::brush}, bar->addWidget(toolbox.makeSizeControl()));
+  showWith(toolbox, {Toolbox::Family::brush, Toolbox::Family::repair},
+           bar->addWidget(toolbox.makeSizeControl()));
   showWith(toolbox, {Toolbox::Family::box}, bar->addWidget(makeBoxOptions(commands)));
 
   auto* gap = new QWidget;
@@ -136,6 +139,7 @@ QToolBar* makeTopBar(const Commands& commands, Toolbox& toolbox, Canvas& canvas)
 QToolBar* makeToolBar(const Toolbox& toolbox) {
   QToolBar* bar = makeBar("tools", 24);
   for (QAction* action : toolbox.actions()) {
+    if (toolbox.repairTools().contains(action)) continue;
     if (action->objectName() == "box" || action->objectName() == "hand") bar->addSeparator();
     bar->addAction(action);
   }
@@ -152,6 +156,7 @@ QWidget* makeSidePanel(const Commands& commands, const Toolbox& toolbox, Documen
   tabs->tabBar()->setFocusPolicy(Qt::TabFocus);
   tabs->addTab(makeObjectPanel(commands, toolbox, document, canvas), QObject::tr("Objects"));
   tabs->addTab(rendering, QObject::tr("Engine"));
+  tabs->addTab(makeRepairPanel(commands, toolbox, document, canvas), QObject::tr("Repair"));
   QObject::connect(rendering, &RenderPanel::wanted, tabs,
                    [tabs, rendering] { tabs->setCurrentWidget(rendering); });
 

@@ -6,6 +6,7 @@
 #include "document/arrange.h"
 #include "document/arrangements.h"
 #include "document/marking.h"
+#include "document/repair.h"
 #include "document/sample.h"
 #include "ui/action.h"
 #include "ui/arrangement_bar.h"
@@ -57,6 +58,10 @@ void Commands::addFileMenu(QMenu& menu, QWidget& window, FileFlow& files) {
       [this, &files] { files.paste(FileFlow::Opaque::opens, canvas_.pointed()); });
   add(menu, Needs::nothing, "openSample", tr("Open the Sample"), {},
       [&files] { files.open(sampleSource()); });
+  add(menu, Needs::photo, "cleanPlate", tr("Import Clean Plate…"), {}, [&files] {
+    files.chooseCleanPlate();
+  })->setIconText(tr("Clean Plate…"));
+  add(menu, Needs::photo, "dropPlate", tr("Drop Clean Plate"), {}, [this] { dropCleanPlate(document_); });
   menu.addSeparator();
   add(menu, Needs::photo, "save", tr("Save Project"), {tr("Ctrl+S")}, [&files] { files.save(false); });
   add(menu, Needs::photo, "saveAs", tr("Save Project As…"), {tr("Ctrl+Shift+S")},
@@ -129,6 +134,14 @@ void Commands::addObjectMenu(QMenu& menu, FileFlow& files) {
   add(menu, Needs::selection, "unmark", tr("Unmark"), {tr("Shift+Del")},
       [this] { unmarkSelected(document_); });
   menu.addSeparator();
+  add(menu, Needs::selection, "group", tr("Group or Ungroup"), {tr("Ctrl+G")},
+      [this] { toggleGroup(document_); });
+  add(menu, Needs::selection, "release", tr("Release from Its Support"), {}, [this] { release(document_); });
+  add(menu, Needs::selection, "onWall", tr("Hang on the Wall"), {},
+      [this] { mount(document_, Mount::wall); });
+  add(menu, Needs::selection, "onCeiling", tr("Hang from the Ceiling"), {},
+      [this] { mount(document_, Mount::ceiling); });
+  menu.addSeparator();
   add(menu, Needs::selection, "forward", tr("Bring Forward"), {tr("Ctrl+]")},
       [this] { reorder(document_, 1); });
   add(menu, Needs::selection, "backward", tr("Send Backward"), {tr("Ctrl+[")},
@@ -174,6 +187,10 @@ void Commands::addSceneMenu(QMenu& menu, QWidget& window, Toolbox& toolbox) {
     goHome(document_);
   });
   menu.addSeparator();
+  add(menu, Needs::photo, "guides", tr("Vanishing Lines"), {}, [this, &toolbox] {
+    toolbox.findChild<QAction*>("floor")->trigger();
+    toggleGuides(document_);
+  });
   add(menu, Needs::photo, "resetSpace", tr("Reset Floor and Lens"), {},
       [this] { document_.commit(tr("Reset Floor and Lens"), withCorrection(document_, {})); });
   auto* layouts = new LayoutWindow(document_, *named("exportLayouts"), window);

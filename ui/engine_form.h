@@ -6,8 +6,8 @@
 #include <QPushButton>
 #include <QSpinBox>
 
-#include "document/document.h"
 #include <QCheckBox>
+#include "document/document.h"
 
 namespace restage {
 

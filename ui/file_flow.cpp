@@ -8,6 +8,7 @@
 
 #include "document/additions.h"
 #include "document/layouts.h"
+#include "document/repair.h"
 #include "geometry/mesh.h"
 #include "ui/dialogs.h"
 #include "ui/export_options.h"
@@ -68,6 +69,11 @@ void FileFlow::chooseAddition() {
   chooseFile(tr("Add an Object"),
              tr("Cut-outs, photos and 3D models (%1 *.glb *.gltf *.obj *.fbx)").arg(photoPatterns),
              [this](const Source& source) { receive(source, Opaque::lendsAnObject, {}); });
+}
+
+void FileFlow::chooseCleanPlate() {
+  chooseFile(tr("Import a Clean Plate"), tr("Photos (%1)").arg(photoPatterns),
+             [this](const Source& source) { importCleanPlate(document_, source); });
 }
 
 void FileFlow::chooseExport(const ExportOptions& options) {

@@ -23,6 +23,7 @@ class FileFlow : public QObject {
 
   void chooseOpen();
   void chooseAddition();
+  void chooseCleanPlate();
   /// Asks first about a variation that is on show but not applied.
   void chooseExport(const ExportOptions& options = {});
   void choosePreset();

@@ -3,6 +3,7 @@
 #include <QAction>
 
 #include "document/arrange.h"
+#include "document/repair.h"
 
 namespace restage {
 namespace {
@@ -82,7 +83,48 @@ Field ofFloor(Document& document, Field field, double Correction::* part) {
                       [part](Correction& correction, double value) { correction.*part = value; });
 }
 
+Field ofTreatment(Document& document, double Treatment::* part, const QString& label, const QString& unit,
+                  int decimals, const QString& tip) {
+  const Dial& dial = *std::ranges::find(dials, part, &Dial::value);
+  const double factor = unit == percent ? 100 : 1;
+  const auto get = [&document, part, factor] {
+    const Object* object = movable(document);
+    return object ? std::optional(factor * object->treatment.*part) : std::nullopt;
+  };
+  const auto set = [&document, part, factor, label](double value) {
+    treat(document, tr("Set %1").arg(label), [&](Treatment& treatment) { treatment.*part = value / factor; });
+  };
+  return {dial.name, label, unit, decimals, factor * dial.least, factor * dial.most, get, set, tip};
+}
+
 }  // namespace
+
+NumberForm* makeTreatmentForm(Document& document) {
+  auto* form = new NumberForm(document);
+  const auto add = [&](auto&&... arguments) { form->add(ofTreatment(document, arguments...)); };
+  const QString stops = tr(" EV"), ofEstimate = tr("Of the estimate");
+  form->addGroup(tr("Shadow and reflection"));
+  add(&Treatment::shadowTurn, tr("Turn"), degrees, 0, tr("Counter-clockwise seen from above"));
+  add(&Treatment::shadowSoftness, tr("Soft"), percent, 0, ofEstimate);
+  add(&Treatment::shadowDensity, tr("Dense"), percent, 0, ofEstimate);
+  form->add(
+      {"reflection", tr("Mirror"), percent, 0, 0, 100,
+       [&document] { return reflectionOf(document).transform([](double share) { return 100 * share; }); },
+       [&document](double value) {
+         treat(document, tr("Set Reflection"),
+               [&](Treatment& treatment) { treatment.reflection = value / 100; });
+       },
+       tr("The share of its light that its support mirrors")});
+  form->addGroup(tr("Light and focus, on top of the place's"));
+  add(&Treatment::exposure, tr("Light"), stops, 2, tr("Exposure"));
+  add(&Treatment::blur, tr("Blur"), pixels, 1, tr("Below 0, it takes the lens's blur away again"));
+  add(&Treatment::warmth, tr("Warm"), stops, 2, tr("Red over blue"));
+  add(&Treatment::tint, tr("Tint"), stops, 2, tr("Magenta over green"));
+  form->addGroup(tr("Edge"));
+  add(&Treatment::feather, tr("Feather"), pixels, 1, tr("Softens it inward"));
+  add(&Treatment::choke, tr("Choke"), pixels, 1, tr("Moves it inward"));
+  return form;
+}
 
 NumberForm* makePoseForm(Document& document, QAction& tilting) {
   auto* form = new NumberForm(document);

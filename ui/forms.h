@@ -8,6 +8,9 @@ namespace restage {
 /// The current object's pose and size. Tilt and roll show while `tilting` is checked.
 NumberForm* makePoseForm(Document& document, QAction& tilting);
 
+/// The numbers of the current object's treatment.
+NumberForm* makeTreatmentForm(Document& document);
+
 NumberForm* makeCameraForm(Document& document);
 
 /// The lens, the floor and a known length.

@@ -10,6 +10,7 @@
 #include "viewport/tools/draw_tool.h"
 #include "viewport/tools/floor_tool.h"
 #include "viewport/tools/move_tool.h"
+#include "viewport/tools/repair_tools.h"
 #include "viewport/tools/select_tool.h"
 
 namespace restage {
@@ -40,8 +41,31 @@ Toolbox::Toolbox(Document& document, Canvas& canvas) : document_(document), canv
   add("floor", tr("Floor and Lens"), Qt::Key_F, Family::floor, keep(std::make_unique<FloorTool>(document)));
   add("camera", tr("Camera"), Qt::Key_C, Family::camera, camera(CameraTool::Motion::orbit));
   add("hand", tr("Hand"), Qt::Key_H, Family::mask, canvas.panTool());
+  addRepairTools();
   select->trigger();
   connect(&document, &Document::opened, select, &QAction::trigger);
+}
+
+void Toolbox::addRepairTools() {
+  const auto addBrush = [&](const QString& name, const QString& text, QKeyCombination key,
+                            RepairBrush::Strokes strokes, const QString& hint) {
+    add(name, text, key, Family::repair,
+        keep(std::make_unique<RepairBrush>(document_, strokes, text, hint, diameter_)));
+  };
+  addBrush("oldShadow", tr("Old Shadow"), Qt::Key_O, &Repairs::shadow,
+           tr("Paint over what is left of a shadow  ·  Alt or the right button marks what was no shadow  ·  "
+              "[ ] size"));
+  addBrush("fillFrom", tr("Fill from Here"), Qt::Key_G, &Repairs::sources,
+           tr("Paint what the holes near by are to be filled from  ·  Alt or the right button erases  ·  [ ] "
+              "size"));
+  addBrush("neverFrom", tr("Never from Here"), Qt::SHIFT | Qt::Key_G, &Repairs::barred,
+           tr("Paint what no hole may be filled from  ·  Alt or the right button erases  ·  [ ] size"));
+  for (const auto& [name, text, key] :
+       {std::tuple("clone", tr("Clone"), Qt::Key_K), {"heal", tr("Heal"), Qt::Key_J}}) {
+    Tool& tool = keep(std::make_unique<CloneTool>(document_, key == Qt::Key_J, diameter_));
+    add(name, text, key, Family::repair, tool);
+    connect(&document_, &Document::opened, this, [&tool] { tool.abandon(); });
+  }
 }
 
 void Toolbox::setBoxOption(bool BoxOptions::* option, bool on) {
@@ -81,7 +105,8 @@ void Toolbox::resizeBrush(int steps) {
   setDiameter(scaled == diameter_ ? diameter_ + steps : scaled);
 }
 
-QAction* Toolbox::add(const QString& name, const QString& text, Qt::Key key, Family family, Tool& tool) {
+QAction* Toolbox::add(const QString& name, const QString& text, QKeyCombination key, Family family,
+                      Tool& tool) {
   QAction* action = makeAction(&choices_, name, text, {key}, [this, family, &tool] {
     canvas_.cancelGesture();
     // Among boxes an orbit is most likely a look from another side, and anywhere else an edit.
@@ -91,6 +116,7 @@ QAction* Toolbox::add(const QString& name, const QString& text, Qt::Key key, Fam
     Q_EMIT changed();
   });
   action->setCheckable(true);
+  if (family == Family::repair) repairTools_ << action;
   return action;
 }
 

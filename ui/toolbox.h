@@ -15,11 +15,13 @@ class Toolbox : public QObject {
 
  public:
   /// Tools of one family share their options and their form.
-  enum class Family { mask, brush, box, floor, camera };
+  enum class Family { mask, brush, box, floor, camera, repair };
 
   Toolbox(Document& document, Canvas& canvas);
 
   QList<QAction*> actions() const { return choices_.actions(); }
+  /// Those of them that only the repair panel shows.
+  const QList<QAction*>& repairTools() const { return repairTools_; }
   Family family() const { return family_; }
   /// Whether the tool is one in which the camera can be moved.
   bool inThreeD() const { return family_ == Family::box || family_ == Family::camera; }
@@ -40,7 +42,8 @@ class Toolbox : public QObject {
   void changed();
 
  private:
-  QAction* add(const QString& name, const QString& text, Qt::Key key, Family family, Tool& tool);
+  QAction* add(const QString& name, const QString& text, QKeyCombination key, Family family, Tool& tool);
+  void addRepairTools();
   void addMode(const QString& name, const QString& text, const QString& tip, bool changesPicture);
   Tool& keep(std::unique_ptr<Tool> tool);
   void setDiameter(int diameter);
@@ -50,6 +53,7 @@ class Toolbox : public QObject {
   std::vector<std::unique_ptr<Tool>> tools_;
   QActionGroup choices_{this};
   QActionGroup modes_{this};
+  QList<QAction*> repairTools_;
   QAction* box_ = nullptr;
   Family family_ = Family::mask;
   int diameter_ = 40;

@@ -6,7 +6,7 @@ namespace restage {
 
 /// How a tool wants the photo shown.
 struct Appearance {
-  enum class Wash { none, region, invented, matte };
+  enum class Wash { none, region, invented, matte, strokes };
 
   bool original = false;
   Wash wash = Wash::none;             ///< What is tinted.

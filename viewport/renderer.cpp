@@ -97,9 +97,9 @@ void wash(const RenderRequest& request, cv::Mat4b& pixels, const cv::Mat1b& regi
       look.matte ? coverageOf(*look.matte, request.area, pixels.size()) : cv::Mat1b(region != 0);
   for (const Stroke& stroke : look.strokes) paint(coverage, request.area, stroke);
   tint(pixels, coverage,
-       look.wash == Appearance::Wash::matte    ? matteTint
+       look.wash == Appearance::Wash::invented ? inventedTint
        : look.wash == Appearance::Wash::region ? regionTint
-                                               : inventedTint);
+                                               : matteTint);
 }
 
 }  // namespace
@@ -143,7 +143,8 @@ void Renderer::drawEdit(const RenderRequest& request, cv::Mat4b& pixels, cv::Mat
     at(monitor_.valuesFor(toSrgb(frame.image)), full, cv::INTER_LINEAR)
         .copyTo(pixels(window.pixels), changed);
     const cv::Mat1b& washed = request.look.wash == Appearance::Wash::invented ? frame.invented : frame.region;
-    if (request.look.wash != Appearance::Wash::none && !washed.empty())
+    if (request.look.wash != Appearance::Wash::none && request.look.wash != Appearance::Wash::strokes &&
+        !washed.empty())
       region(window.pixels).setTo(255, at(washed, full, cv::INTER_NEAREST));
   }
   const double seconds = static_cast<double>(timer.nsecsElapsed() + 1) * 1e-9;

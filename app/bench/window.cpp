@@ -47,6 +47,7 @@ class Benchmark : public QObject {
     canvas_.fit();
     exportPhoto();
     boxes();
+    moveAll();
     cancel();
     report("longest stall of the GUI thread", longestStall_, "s, in: " + stalledIn_);
   }
@@ -181,6 +182,23 @@ class Benchmark : public QObject {
     window_.toolbox().cameraModes().back()->trigger();
     settle();
     drag("ten boxes, orbit", middle(), Qt::MiddleButton);
+  }
+
+  void moveAll() {
+    phase_ = "ten moved objects";
+    key(Qt::Key_Home);
+    key(Qt::Key_V);
+    const std::vector<int> own = document_.composition().selection;
+    auto start = Clock::now();
+    selectAll(document_);
+    nudge(document_, {60, -30});
+    document_.select(own);
+    time("ten moved objects, to the full stage", start, [&] { return !document_.progress(); });
+    drag("ten moved objects, drag one", middle());
+    settle();
+    start = Clock::now();
+    nudge(document_, {10, 0});
+    time("ten moved objects, nudge one, to the full stage", start, [&] { return !document_.progress(); });
   }
 
   void exportPhoto() {

@@ -70,8 +70,7 @@ Bytes ArchiveWriter::finish() {
   return bytes;
 }
 
-ArchiveReader::ArchiveReader(std::shared_ptr<const Bytes> bytes)
-    : bytes_(std::move(bytes)), budget_(std::make_shared<uint64_t>()) {
+ArchiveReader::ArchiveReader(std::shared_ptr<const Bytes> bytes) : bytes_(std::move(bytes)) {
   zip_source_t* source = zip_source_buffer_create(bytes_->data(), bytes_->size(), 0, nullptr);
   zip_t* opened = zip_open_from_source(source, ZIP_RDONLY, nullptr);
   if (!opened) zip_source_free(source);
@@ -85,7 +84,7 @@ ArchiveReader::ArchiveReader(std::shared_ptr<const Bytes> bytes)
                 (entry.comp_method == ZIP_CM_STORE || entry.comp_method == ZIP_CM_DEFLATE),
             "it is packed with a method other than deflate");
     require(entry.size <= mostUnpacked &&
-                (*budget_ += entry.size) <= std::min(mostUnpacked, bestRatio * bytes_->size()),
+                (budget_ += entry.size) <= std::min(mostUnpacked, bestRatio * bytes_->size()),
             "it claims to hold more than it can, or than 16 GB");
   }
 }
@@ -93,8 +92,8 @@ ArchiveReader::ArchiveReader(std::shared_ptr<const Bytes> bytes)
 Bytes ArchiveReader::read(const std::string& name, size_t most, const Job& job) const {
   zip_stat_t entry;
   if (zip_stat(zip_.get(), name.c_str(), 0, &entry) != 0) throw Damage("it lacks " + inQuotes(name));
-  if (entry.size > std::min<uint64_t>(most, *budget_)) throw Damage(inQuotes(name) + " is too large");
-  *budget_ -= entry.size;
+  if (entry.size > std::min<uint64_t>(most, budget_)) throw Damage(inQuotes(name) + " is too large");
+  budget_ -= entry.size;
   const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(zip_.get(), entry.index, 0),
                                                                 zip_fclose);
   // It grows as the bytes come, so that a false size costs nothing. The last read checks the sum.

@@ -57,7 +57,7 @@ class ArchiveReader {
  private:
   std::shared_ptr<const Bytes> bytes_;
   std::shared_ptr<zip> zip_;
-  std::shared_ptr<uint64_t> budget_;  ///< Of bytes still to be read, since an entry can be named many times.
+  mutable uint64_t budget_ = 0;  ///< Of bytes still to be read, since an entry can be named many times.
 };
 
 }  // namespace restage::project

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/project.h"
+#include "imaging/clean_plate.h"
 #include "imaging/finish.h"
 #include "imaging/insert/asset.h"
 
@@ -9,7 +10,10 @@
 namespace restage::project {
 
 /// 1 is the first. A file of an earlier one must always open.
-inline constexpr int formatVersion = 1;
+inline constexpr int formatVersion = 2;
+/// The fields that version 1 lacks, and that keep their defaults there.
+inline constexpr std::array<std::string_view, 5> newInVersion2{"treatment", "released", "group", "repairs",
+                                                               "guides"};
 
 /// A shared, immutable value, which is written once, in the table of that name.
 template <class Value>
@@ -24,6 +28,8 @@ template <>
 inline constexpr const char* tableOf<Asset> = "assets";
 template <>
 inline constexpr const char* tableOf<Finish> = "finishes";
+template <>
+inline constexpr const char* tableOf<CleanPlate> = "plates";
 
 /// A 3D model as the file has it. Rows of `vertices` hold a position, a normal, a texture position and a
 /// colour; those of `triangles` three vertices and a material; those of `materials` a colour, a texture and
@@ -106,6 +112,7 @@ void fieldsOf(Correction& correction, auto& visit) {
   visit("roll", correction.roll);
   visit("raise", correction.raise);
   visit("length", correction.length);
+  visit("guides", correction.guides);
 }
 
 void fieldsOf(Pose& pose, auto& visit) {
@@ -131,6 +138,33 @@ void fieldsOf(Stroke& stroke, auto& visit) {
   visit("points", stroke.points);
   visit("radius", stroke.radius, 0.0, huge);
   visit("erases", stroke.erases);
+}
+
+void fieldsOf(Treatment& treatment, auto& visit) {
+  for (const Dial& dial : dials) visit(dial.name, treatment.*dial.value, dial.least, dial.most);
+  visit("reflection", treatment.reflection);
+  visit("keeps_colour", treatment.keepsColour);
+  visit("see_through", treatment.seeThrough);
+}
+
+void fieldsOf(Cloning& cloning, auto& visit) {
+  visit("stroke", cloning.stroke);
+  visit("anchor", cloning.anchor);
+  visit("source", cloning.source);
+  visit("heals", cloning.heals);
+}
+
+void fieldsOf(CleanPlate& plate, auto& visit) {
+  visit("photo", plate.photo);
+  visit("from_photo", plate.fromPhoto);
+}
+
+void fieldsOf(Repairs& repairs, auto& visit) {
+  visit("shadow", repairs.shadow);
+  visit("sources", repairs.sources);
+  visit("barred", repairs.barred);
+  visit("clonings", repairs.clonings);
+  visit("plate", repairs.plate);
 }
 
 void fieldsOf(Marking& marking, auto& visit) {
@@ -178,6 +212,7 @@ void partFieldsOf(auto& part, auto& visit) {
   visit("order", part.order, -(1 << 20), 1 << 20);
   visit("box", part.box);
   visit("front", part.front, -(1 << 20), 1 << 20);
+  visit("treatment", part.treatment);
 }
 
 void fieldsOf(Object& object, auto& visit) {
@@ -185,6 +220,8 @@ void fieldsOf(Object& object, auto& visit) {
   visit("name", object.name);
   visit("marking", object.marking);
   visit("on", object.on);
+  visit("released", object.released);
+  visit("group", object.group, 0, 1 << 20);
 }
 
 void fieldsOf(Item& item, auto& visit) {
@@ -229,6 +266,7 @@ void fieldsOf(StoredArrangement& arrangement, auto& visit) {
   visit("objects", composition.objects);
   visit("selection", composition.selection);
   visit("region_strokes", composition.regionStrokes);
+  visit("repairs", composition.repairs);
   visit("camera", composition.camera);
   visit("correction", composition.correction);
   visit("finishes", composition.applied.finishes);

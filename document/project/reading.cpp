@@ -30,6 +30,20 @@ class Inspector {
     require(box.size.minCoeff() >= 0 && box.axes.isUnitary(1e-3), "a box is askew");
   }
 
+  void operator()(const Treatment& treatment) const {
+    require(treatment.reflection.value_or(0) >= 0 && treatment.reflection <= 1,
+            "a reflection is out of range");
+  }
+  void operator()(const Correction& correction) const {
+    require(correction.guides.empty() || correction.guides.size() == 4, "a vanishing line is missing");
+  }
+  void operator()(const CleanPlate& plate) const {
+    const cv::Matx33d shrink = cv::Matx33d::diag({1.0 / frame_.width, 1.0 / frame_.height, 1});
+    require(plate.photo->size() == frame_.size() &&
+                cv::norm(shrink * plate.fromPhoto * shrink.inv() - cv::Matx33d::eye()) < 0.5,
+            "its clean plate does not fit its photo");
+  }
+
   void operator()(const Space& space) const {
     require(space.camera.size == frame_.size() && space.depth.size() == fitted(frame_.size(), analysisSide) &&
                 cv::checkRange(space.depth, true, nullptr, 1e-9, 1e12) &&
@@ -133,7 +147,8 @@ class Reader {
     requires std::is_class_v<Value>
   void read(const Json& json, Value& value) {
     auto visit = [&](const char* name, auto& field, auto... bounds) {
-      read(json.at(name), field, bounds...);
+      if (root_["version"] > 1 || !std::ranges::contains(newInVersion2, name))
+        read(json.at(name), field, bounds...);
     };
     fieldsOf(value, visit);
     inspector_(value);
@@ -174,6 +189,11 @@ class Reader {
     if (stored) model = modelFrom(*stored, job_);
   }
 
+  void read(const Json& json, std::optional<Photo>& photo) {
+    photo = Photo::decode(archive_.read(json, largestFile, job_), "the clean plate", job_);
+  }
+
+  void read(const Json& json, cv::Matx33d& map) { readEach(json, map.val); }
   void read(const Json& json, QString& text) { text = QString::fromStdString(json); }
   void read(const Json& json, Vec3& vector) { readEach(json, vector); }
   void read(const Json& json, Line& line) { readEach(json, line); }

@@ -11,7 +11,7 @@ namespace {
 
 class Writer {
  public:
-  explicit Writer(ArchiveWriter& archive) : archive_(archive) {}
+  Writer(ArchiveWriter& archive, const Job& job) : archive_(archive), job_(job) {}
 
   template <class Value>
   Json json(const Value& value) {
@@ -56,6 +56,8 @@ class Writer {
   Json json(const std::shared_ptr<const TexturedMesh>& model) {
     return model ? json(storedModelOf(*model)) : Json();
   }
+  Json json(const Photo& plate) { return add(std::format("plates/{}", plates_++), plate); }
+  Json json(const cv::Matx33d& map) { return map.val; }
   Json json(const QString& text) { return text.toStdString(); }
   Json json(const cv::Point2d& point) { return toJson(point); }
   Json json(const Line& line) { return {toJson(line[0]), toJson(line[1])}; }
@@ -63,10 +65,22 @@ class Writer {
   Json json(const cv::Vec3f& colour) { return {colour[0], colour[1], colour[2]}; }
   Json json(const Eigen::Matrix3d& axes) { return toJson(Box{.axes = axes})["axes"]; }
 
+  /// Returns `name`. The photo must outlive the archive.
+  std::string add(const std::string& name, const Photo& photo) {
+    if (photo.file().empty()) {
+      archive_.add(name, photo.encode("photo.png", {}, job_).bytes);
+    } else {
+      archive_.refer(name, photo.file());
+    }
+    return name;
+  }
+
   Json tables = Json::object();
 
  private:
   ArchiveWriter& archive_;
+  const Job& job_;
+  int plates_ = 0;
   std::map<const void*, size_t> places_;
 };
 
@@ -98,7 +112,7 @@ StoredArrangement stored(const Arrangement& arrangement, const Job& job) {
 
 Bytes archiveOf(const Project& project, const Job& job) {
   ArchiveWriter archive(job);
-  Writer writer(archive);
+  Writer writer(archive, job);
   Json json{{"format", "restage"},
             {"version", formatVersion},
             {"photo_name", writer.json(project.photoName)},
@@ -110,9 +124,7 @@ Bytes archiveOf(const Project& project, const Job& job) {
   const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
   if (text.size() > largestJson) throw Error("its strokes take more than 64 MB");
   archive.add("project.json", {text.begin(), text.end()});
-  const Bytes made =
-      project.photo.file().empty() ? project.photo.encode("photo.png", {}, job).bytes : Bytes();
-  archive.refer("photo", made.empty() ? project.photo.file() : made);
+  writer.add("photo", project.photo);
   job.report("Saving");
   Bytes bytes = archive.finish();
   if (bytes.size() > largestFile) throw Error("it would be larger than 4 GB");
@@ -146,18 +158,22 @@ std::shared_ptr<const KeptPicture> keptPicture(const Composition& composition,
                                        [kept = std::move(retouches)](const Job&) { return kept; });
 }
 
-Arrangement arrangementOf(Edit edit, std::vector<Retouch> retouches) {
-  Arrangement arrangement{QObject::tr("Arrangement 1"),
-                          {.camera = edit.camera, .applied = {std::move(edit.finishes)}}};
+Arrangement arrangementOf(Edit edit, const Space& space, std::vector<Retouch> retouches) {
+  Arrangement arrangement{
+      QObject::tr("Arrangement 1"),
+      {.camera = edit.camera, .applied = {std::move(edit.finishes)}, .repairs = edit.repairs}};
   for (const Item& item : edit.items) {
     const auto marking = std::make_shared<const Marking>(Marking{.rough = item.matte, .insert = item.insert});
     arrangement.mattings[marking] = {.matte = item.matte};
-    arrangement.composition.objects.push_back({.id = item.id,
-                                               .name = QObject::tr("Object %1").arg(item.id),
-                                               .marking = marking,
-                                               .pose = item.pose,
-                                               .copy = item.copy,
-                                               .removed = item.removed});
+    arrangement.composition.objects.push_back(
+        {.id = item.id,
+         .name = QObject::tr("Object %1").arg(item.id),
+         .marking = marking,
+         .pose = item.pose,
+         .copy = item.copy,
+         .removed = item.removed,
+         .box = item.box ? std::optional(PinnedBox(*item.box, space)) : std::nullopt,
+         .treatment = item.treatment});
   }
   arrangement.picture = keptPicture(arrangement.composition, std::move(retouches));
   return arrangement;

@@ -88,8 +88,9 @@ LineEvidence::LineEvidence(const ViewClues& clues) {
   weight_ /= std::max(1.0, weight_.sum() / mostEdgeWeight);
 }
 
-LineEvidence::Fit LineEvidence::toward(const Vec3& direction, double focal, double slack) const {
-  const Eigen::Vector3f point(direction.x() * focal, direction.y() * focal, direction.z());
+LineEvidence::Fit LineEvidence::toward(const Vec3& direction, const View& view, double slack) const {
+  const Eigen::Vector3f point(direction.x() * view.focal + direction.z() * view.centre.x,
+                              direction.y() * view.focal + direction.z() * view.centre.y, direction.z());
   const auto dx = point.x() - x_ * point.z();
   const auto dy = point.y() - y_ * point.z();
   const auto variance = variance_ + static_cast<float>(squared(slack));
@@ -99,13 +100,13 @@ LineEvidence::Fit LineEvidence::toward(const Vec3& direction, double focal, doub
 }
 
 LineEvidence::Fit LineEvidence::upright(const View& view, double slack) const {
-  return uprightOdds * offGround_ * toward(view.up(), view.focal, slack);
+  return uprightOdds * offGround_ * toward(view.up(), view, slack);
 }
 
 LineEvidence::Fit LineEvidence::level(const View& view, double yaw, double slack) const {
   const Vec3 up = view.up(), right(std::cos(view.roll), std::sin(view.roll), 0);
   const Vec3 along = right * std::cos(yaw) + up.cross(right) * std::sin(yaw);
-  return levelOdds * toward(along, view.focal, slack).max(toward(up.cross(along), view.focal, slack));
+  return levelOdds * toward(along, view, slack).max(toward(up.cross(along), view, slack));
 }
 
 double LineEvidence::score(const Fit& fit) const {
@@ -115,7 +116,9 @@ double LineEvidence::score(const Fit& fit) const {
 double shiftFor(const Ground& ground, const View& view) {
   // The ground's plane is read at the horizon, straight up the picture from the ground's middle.
   const Vec3 up = view.up();
-  const double drop = -Vec3(ground.middle.x(), ground.middle.y(), view.focal).dot(up) / up.head<2>().norm();
+  const double drop =
+      -Vec3(ground.middle.x() - view.centre.x, ground.middle.y() - view.centre.y, view.focal).dot(up) /
+      up.head<2>().norm();
   return ground.plane.dot(ground.middle) - drop * ground.plane.head<2>().norm();
 }
 
@@ -132,13 +135,13 @@ double layoutScore(const Layout& layout, const View& view) {
 }
 
 double hintScore(const ViewHint& hint, const View& view) {
-  const Vec3 error = view.coordinates() - hint.mean;
+  const Vec3 error = view.centred().coordinates() - hint.mean;
   return hintWeight * hint.trust * surprise(std::sqrt(error.dot(hint.precision * error)));
 }
 
 double habitScore(const View& view, bool seesGround) {
   return surprise(view.roll / usualRoll) - squared(std::log(view.focal / usualFocal) / focalSpread) / 2 +
-         surprise((view.pitch - (seesGround ? usualPitch : 0)) / pitchSpread);
+         surprise((view.centred().pitch - (seesGround ? usualPitch : 0)) / pitchSpread);
 }
 
 }  // namespace restage::fitting

@@ -20,7 +20,7 @@ class LineEvidence {
   double score(const Fit& fit) const;
 
  private:
-  Fit toward(const Vec3& direction, double focal, double slack) const;
+  Fit toward(const Vec3& direction, const View& view, double slack) const;
 
   Eigen::ArrayXf x_, y_, alongX_, alongY_, variance_, weight_, offGround_, rarity_;
 };

@@ -21,6 +21,17 @@ constexpr double faceOnBenefit = 5;
 /// A second heading is free to fit stray edges, so they count for less.
 constexpr float secondHeadingOdds = 0.5;
 
+/// What each kind of real lens must gain over an ideal one, in log likelihood.
+constexpr double cropCost = 3, shiftCost = 2, barrelCost = 3;
+constexpr double usualCrop = 0.12;  // in diagonals
+
+/// Where a lens's axis may meet the picture.
+enum class Axis {
+  middle,
+  anywhere,
+  onHorizon,  ///< Straight above or below the middle, with the camera level.
+};
+
 /// A view, and the headings of two families of rectangular things.
 struct Guess {
   View view;
@@ -30,7 +41,8 @@ struct Guess {
 
 class Search {
  public:
-  explicit Search(const ViewClues& clues) : clues_(clues), lines_(clues) {}
+  explicit Search(const ViewClues& clues, Axis axis = Axis::middle)
+      : clues_(clues), axis_(axis), lines_(clues) {}
 
   /// The best guess for each pitch and lens, best first.
   std::vector<Guess> survey(const Job& job) const {
@@ -39,10 +51,20 @@ class Search {
          clues_.focal ? std::vector{*clues_.focal} : std::vector{0.42, 0.55, 0.7, 0.9, 1.15, 1.5})
       for (int step = 0; lowestPitch + step * pitchStep < steepest_; ++step) {
         job.check();
-        guesses.push_back(bestRoll({lowestPitch + step * pitchStep, 0, focal}));
+        const double pitch = lowestPitch + step * pitchStep;
+        if (axis_ != Axis::onHorizon) {
+          guesses.push_back(bestRoll({pitch, 0, focal}));
+        } else if (pitch > 0 && pitch < highestWithoutGround) {
+          guesses.push_back(headed({0, 0, focal, {0, -focal * std::tan(pitch)}}));
+        }
       }
     std::ranges::stable_sort(guesses, std::greater{}, &Guess::score);
     return guesses;
+  }
+
+  Guess headed(const View& view) const {
+    const auto [yaw, score] = bestYaw(view, lines_.upright(view, coarseSlack), coarseSlack, yawSteps);
+    return {view, {yaw, yaw}, score + scoreWithoutLines(view)};
   }
 
   Guess refined(Guess guess) const {
@@ -64,7 +86,8 @@ class Search {
  private:
   double scoreWithoutLines(const View& view) const {
     return layoutScore(clues_.layout, view) + habitScore(view, clues_.layout.ground || !clues_.measured) +
-           (clues_.hint ? hintScore(*clues_.hint, view) : 0);
+           (clues_.hint ? hintScore(*clues_.hint, view) : 0) -
+           (axis_ == Axis::anywhere ? view.centre.dot(view.centre) / squared(usualCrop) / 2 : 0);
   }
 
   double score(const Guess& guess, double slack) const {
@@ -93,8 +116,7 @@ class Search {
     Guess best{view, {}, -HUGE_VAL};
     for (const double roll : {0.0, hint / 2 - rollStep, hint / 2 + rollStep, hint}) {
       view.roll = roll;
-      const auto [yaw, score] = bestYaw(view, lines_.upright(view, coarseSlack), coarseSlack, yawSteps);
-      const Guess guess{view, {yaw, yaw}, score + scoreWithoutLines(view)};
+      const Guess guess = headed(view);
       if (guess.score > best.score) best = guess;
     }
     return best;
@@ -103,19 +125,31 @@ class Search {
   Guess climbed(const Guess& start, double slack) const;
 
   const ViewClues& clues_;
+  Axis axis_;
   LineEvidence lines_;
   double steepest_ = clues_.layout.ground || !clues_.measured ? highestPitch : highestWithoutGround;
 };
 
 Guess Search::climbed(const Guess& start, double slack) const {
   const auto moved = [&](const Eigen::VectorXd& by) {
-    return Guess{{std::clamp(start.view.pitch + by[0], lowestPitch, steepest_), start.view.roll + by[1],
-                  clues_.focal.value_or(start.view.focal * std::exp(by[2]))},
-                 {start.yaws[0] + by[3], start.yaws[1] + by[4]}};
+    Guess guess{{std::clamp(start.view.pitch + by[0], lowestPitch, steepest_), start.view.roll + by[1],
+                 clues_.focal.value_or(start.view.focal * std::exp(by[2])), start.view.centre},
+                {start.yaws[0] + by[3], start.yaws[1] + by[4]}};
+    View& view = guess.view;
+    if (axis_ == Axis::onHorizon)
+      view = {0, view.roll, view.focal, view.centre - cv::Point2d(0, by[0] * view.focal)};
+    if (axis_ == Axis::anywhere) {
+      // The horizon stays, which the clues fix best.
+      view.centre += cv::Point2d(by[5], by[6]);
+      view.pitch = std::atan(std::tan(view.pitch) + by[6] / view.focal);
+    }
+    return guess;
   };
+  const Eigen::VectorXd steps =
+      Eigen::VectorXd{{pitchStep, rollStep, 0.2, yawStep, yawStep, usualCrop / 2, usualCrop / 2}}.head(
+          axis_ == Axis::anywhere ? 7 : 5);
   Guess best = moved(minimised([&](const Eigen::VectorXd& by) { return -score(moved(by), slack); },
-                               Eigen::VectorXd::Zero(5),
-                               Eigen::VectorXd{{pitchStep, rollStep, 0.2, yawStep, yawStep}}));
+                               Eigen::VectorXd::Zero(steps.size()), steps));
   best.score = score(best, slack);
   return best;
 }
@@ -124,26 +158,74 @@ Guess Search::climbed(const Guess& start, double slack) const {
 ViewFit consensus(const std::vector<Guess>& peaks) {
   const double best = std::ranges::max(peaks, {}, &Guess::score).score;
   Vec3 sum = Vec3::Zero();
+  cv::Point2d centre;
   double total = 0;
   for (const Guess& peak : peaks) {
     const double weight = std::exp((peak.score - best) / 1.5);
     sum += weight * peak.view.coordinates();
+    centre += weight * peak.view.centre;
     total += weight;
   }
-  return {View::at(sum / total), best};
+  ViewFit fit{View::at(sum / total), best};
+  fit.view.centre = centre / total;
+  return fit;
+}
+
+ViewFit bestFrom(const Search& search, std::vector<Guess> guesses, size_t most, const Job& job) {
+  guesses.resize(std::min(guesses.size(), most));
+  cv::parallel_for_({0, static_cast<int>(guesses.size())}, [&](const cv::Range& range) {
+    for (int i = range.start; i < range.end && !job.stop.stop_requested(); ++i)
+      guesses[i] = search.refined(guesses[i]);
+  });
+  job.check();
+  return consensus(guesses);
+}
+
+/// The clues as they would be without a barrel distortion that takes `barrel` times the cube of a place's
+/// distance from the middle off it.
+ViewClues straightened(ViewClues clues, double barrel) {
+  const Camera lens = Camera::centred(clues.frame, std::hypot(clues.frame.width, clues.frame.height));
+  for (Segment& segment : clues.segments) {
+    for (cv::Point2d* end : {&segment.from, &segment.to})
+      *end += (*end - lens.centre) * barrel * lens.ray(*end).head<2>().squaredNorm();
+  }
+  return clues;
 }
 
 }  // namespace
 
 ViewFit fitView(const ViewClues& clues, const Job& job) {
   const Search search(clues);
-  const std::vector<Guess> guesses = search.survey(job);
-  std::vector<Guess> peaks;
-  for (size_t i = 0; i < starts; ++i) {
-    job.check();
-    peaks.push_back(search.refined(guesses[i]));
+  return bestFrom(search, search.survey(job), starts, job);
+}
+
+ViewFit withRealLens(const ViewClues& clues, const ViewFit& fit, const Job& job) {
+  constexpr size_t fewStarts = 4;
+  ViewFit best = fit;
+  const auto offer = [&](ViewFit other, double cost) {
+    if (std::getenv("LENS"))
+      std::printf("   %.1f up %.3f %.3f %.3f c %.2f %.2f\n", other.score - fit.score, other.view.up().x(),
+                  other.view.up().y(), other.view.up().z(), other.view.centre.x, other.view.centre.y);
+    other.score -= cost;
+    if (other.score > best.score) best = other;
+  };
+  const auto near = [&](const Search& search) {
+    std::vector<Guess> guesses;
+    for (const double zoom : {1.0, 0.8, 1.25, 1.5}) {
+      const double focal = clues.focal.value_or(zoom * fit.view.focal);
+      guesses.push_back(search.headed(
+          {std::atan(std::tan(fit.view.pitch) * fit.view.focal / focal), fit.view.roll, focal}));
+    }
+    return bestFrom(search, guesses, clues.focal ? 1 : fewStarts, job);
+  };
+  offer(near(Search(clues, Axis::anywhere)), cropCost);
+  const Search level(clues, Axis::onHorizon);
+  offer(bestFrom(level, level.survey(job), fewStarts, job), shiftCost);
+  for (const double barrel : {0.2, 0.5}) {
+    const ViewClues straight = straightened(clues, barrel);
+    offer(near(Search(straight)), barrelCost);
   }
-  return consensus(peaks);
+  return best;
 }
 
 bool edgesLookFaceOn(const ViewClues& clues, const View& view) {

@@ -8,9 +8,13 @@ namespace restage::fitting {
 
 /// How the camera is held, and its lens.
 struct View {
-  double pitch = 0;  ///< In radians, positive looking down.
-  double roll = 0;   ///< In radians, positive where the horizon falls to the right.
-  double focal = 1;  ///< In diagonals of the frame.
+  double pitch = 0;    ///< In radians, positive looking down.
+  double roll = 0;     ///< In radians, positive where the horizon falls to the right.
+  double focal = 1;    ///< In diagonals of the frame.
+  cv::Point2d centre;  ///< Where the lens's axis meets the picture, in diagonals from its middle.
+
+  /// The view through the middle of the frame that has about the same horizon.
+  View centred() const { return {std::atan(std::tan(pitch) - centre.y / focal), roll, focal}; }
 
   /// Pitch, roll and the logarithm of the focal length.
   Vec3 coordinates() const { return {pitch, roll, std::log(focal)}; }
@@ -25,7 +29,7 @@ struct View {
   /// A vector along the normal of a plane in disparity, away from the camera. Its dot product with a ray is
   /// the disparity less `shift`.
   Vec3 inSpace(const Vec3& plane, double shift) const {
-    return {plane.x() * focal, plane.y() * focal, plane.z() - shift};
+    return {plane.x() * focal, plane.y() * focal, plane.dot(Vec3(centre.x, centre.y, 1)) - shift};
   }
 };
 
@@ -53,6 +57,10 @@ struct ViewFit {
 };
 
 ViewFit fitView(const ViewClues& clues, const Job& job);
+
+/// `fit`, or the view of a lens that explains the clues clearly better: one whose picture has been cropped
+/// off centre, one that is shifted or whose keystone has been corrected, or one with barrel distortion.
+ViewFit withRealLens(const ViewClues& clues, const ViewFit& fit, const Job& job);
 
 /// Whether the edges are clearly more like those of a surface seen face on than those of `view`.
 bool edgesLookFaceOn(const ViewClues& clues, const View& view);

@@ -2,14 +2,7 @@
 
 #include <algorithm>
 
-#include "imaging/shadow/casting.h"
-
 namespace restage {
-
-cv::Rect2d Mover::reach() const {
-  return CastShadow(*subject->shadow, figure(), placement).reach() |
-         subject->shadow->reflection.reach(figure(), placement);
-}
 
 Cast::Cast(const StageParts& parts, const Edit& edit) {
   for (const Subject& subject : parts.subjects) {
@@ -19,16 +12,19 @@ Cast::Cast(const StageParts& parts, const Edit& edit) {
     const bool listed = original != edit.items.end();
     if (listed && !original->atHome()) {
       departed.push_back(&subject);
+      plates.push_back(subject.plate);
     } else {
-      bystanders.push_back({subject.figure.get(), listed ? original->order : 0});
+      const bool clear = listed && original->treatment.seeThrough && subject.glass;
+      bystanders.push_back({(clear ? subject.glass : subject.figure).get(), listed ? original->order : 0});
     }
   }
+  if (!edit.repairs.clonings.empty()) plates.append_range(parts.clonings);
   for (const auto& neighbour : parts.neighbours) bystanders.push_back({neighbour.get(), 0});
 
   for (const Item& item : edit.items) {
     const Subject* subject = parts.find(item);
     if (subject == nullptr || item.atHome() || item.removed) continue;
-    movers.push_back({&item, subject, subject->figure->placed(item.pose)});
+    movers.emplace_back(item, *subject, parts.defocus);
   }
   std::ranges::stable_sort(
       movers, {}, [](const Mover& mover) { return std::pair{mover.item->order, -mover.placement.to.z()}; });

@@ -2,23 +2,9 @@
 
 #include <vector>
 
-#include "imaging/draft/parts.h"
+#include "imaging/draft/mover.h"
 
 namespace restage {
-
-/// An item that is drawn somewhere the photo does not show it.
-struct Mover {
-  const Item* item = nullptr;
-  const Subject* subject = nullptr;
-  Placement placement;
-
-  const Figure& figure() const { return *subject->figure; }
-  Shading shading() const {
-    return {subject->shadow->lighting, placement.shape.inverse().transpose(), item->insert != nullptr};
-  }
-  /// The pixels of the photo that it or its shadow can reach.
-  cv::Rect2d reach() const;
-};
 
 /// A thing that stays as the photo shows it.
 struct Bystander {
@@ -30,8 +16,9 @@ struct Bystander {
 struct Cast {
   Cast(const StageParts& parts, const Edit& edit);
 
-  std::vector<const Subject*> departed;  ///< In the order of their plates.
-  std::vector<Mover> movers;             ///< Back to front.
+  std::vector<const Subject*> departed;              ///< In the order of their plates.
+  std::vector<std::shared_ptr<const Plate>> plates;  ///< Theirs, and then the clonings.
+  std::vector<Mover> movers;                         ///< Back to front.
   std::vector<Bystander> bystanders;
 };
 

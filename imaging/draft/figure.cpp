@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "imaging/draft/photo_look.h"
+#include "imaging/draft/sampling.h"
 #include "imaging/matte.h"
 
 namespace restage {
@@ -62,7 +63,19 @@ bool Figure::covers(const cv::Point2d& pixel) const {
 Layer Figure::draw(const Placement& placement, const View& view, const Shading& shading) const {
   // Edges are smoothed across samples, so tiles meet only if each is drawn with a margin.
   constexpr int margin = 2;
-  const Layer layer = look_->draw(placement, view.part(grown(frameOf(view.size), margin)), shading);
+  const View wider = view.part(grown(frameOf(view.size), margin));
+  Layer layer = look_->draw(placement, wider, shading);
+  if (!invented.empty()) {
+    if (layer.invented.empty()) layer.invented = cv::Mat1b::zeros(wider.size);
+    const Eigen::Matrix3d back = placement.shape.inverse() / placement.scale;
+    forEachSample(wider.size, [&](int y, int x) {
+      if (!std::isfinite(layer.depth(y, x))) return;
+      const Vec3 point = camera().ray(wider.toPhoto(cv::Point(x, y))) * layer.depth(y, x);
+      const cv::Point pixel = camera().project(placement.from + back * (point - placement.to));
+      if (invented.bounds().contains(pixel) && invented.pixels(pixel - invented.origin) > 127)
+        layer.invented(y, x) = 255;
+    });
+  }
   const cv::Rect wanted({margin, margin}, view.size);
   return {layer.image(wanted), layer.depth(wanted),
           layer.invented.empty() ? cv::Mat1b() : layer.invented(wanted)};

@@ -40,6 +40,8 @@ class Figure {
   cv::Rect2d bounds(const Placement& placement) const;
   std::vector<std::vector<cv::Point2d>> outline(const Placement& placement) const;
 
+  Mask invented;  ///< The part of its matte that the photo does not show.
+
  private:
   std::shared_ptr<const Mask> matte_;
   std::shared_ptr<const Hull> hull_;

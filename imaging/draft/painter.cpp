@@ -40,7 +40,7 @@ cv::Mat1f hiddenByDepth(const StageParts& parts, const Mover& mover, const View&
 /// Adds the mirror image of `mover` where its support shows.
 void paintReflection(const StageParts& parts, const Cast& cast, const Mover& mover, const View& view,
                      Frame& frame) {
-  const Shadow& shadow = *mover.subject->shadow;
+  const Shadow& shadow = *mover.shadow;
   const cv::Rect part = view.touching(shadow.reflection.reach(mover.figure(), mover.placement));
   if (part.empty()) return;
   const View seen = view.part(part);
@@ -69,9 +69,9 @@ void paintReflection(const StageParts& parts, const Cast& cast, const Mover& mov
 
 void paintShadow(const StageParts& parts, const Cast& cast, const Mover& mover, const View& view,
                  Frame& frame) {
-  const Shadow& shadow = *mover.subject->shadow;
-  if (shadow.lighting.lights.empty() && shadow.cast.empty()) return;
+  const Shadow& shadow = *mover.shadow;
   paintReflection(parts, cast, mover, view, frame);
+  if ((shadow.lighting.lights.empty() && shadow.cast.empty()) || shadow.tint == cv::Vec3f()) return;
   const CastShadow thrown(shadow, mover.figure(), mover.placement);
   const cv::Rect part = view.touching(thrown.reach());
   if (part.empty()) return;
@@ -103,9 +103,9 @@ void paintShadow(const StageParts& parts, const Cast& cast, const Mover& mover, 
 
 void paintFigure(const StageParts& parts, const Cast& cast, const Mover& mover, const View& view,
                  Frame& frame) {
-  const cv::Rect part = view.touching(mover.figure().bounds(mover.placement));
+  const cv::Rect part = view.touching(mover.bounds());
   if (part.empty()) return;
-  const Layer drawn = mover.figure().draw(mover.placement, view.part(part), mover.shading());
+  const Layer drawn = mover.draw(view.part(part));
   LinearImage layer = drawn.image;
   if (mover.item->order <= 0 && std::ranges::find(parts.settled, *mover.item) == parts.settled.end()) {
     const cv::Mat1f hidden = hiddenByDepth(parts, mover, view.part(part), drawn.depth);

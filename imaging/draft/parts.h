@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "imaging/draft/defocus.h"
 #include "imaging/draft/plate.h"
 
 namespace restage {
@@ -18,6 +19,14 @@ struct Subject {
   std::shared_ptr<const Setting> setting;
   std::shared_ptr<const Shadow> shadow;
   std::shared_ptr<const Plate> plate;
+  std::shared_ptr<const Figure> whole;  ///< Set where the photo hides a part of it.
+  std::shared_ptr<const Figure> glass;  ///< Set where it is see-through.
+  cv::Vec3f balance{1, 1, 1};           ///< The gain that has brought an added object into the photo's light.
+
+  /// What is drawn for `item` away from its place.
+  const Figure& figureFor(const Item& item) const {
+    return glass && item.treatment.seeThrough ? *glass : whole ? *whole : *figure;
+  }
 };
 
 /// What a Stage draws from.
@@ -31,6 +40,8 @@ struct StageParts {
   Surfaces backdrop;                              ///< The scene without the subjects.
   std::shared_ptr<const orbit::Scenery> scenery;  ///< Set where the camera may move.
   std::shared_ptr<const orbit::Mending> mending;  ///< Set where one move of it has been worked out in full.
+  std::vector<std::shared_ptr<const Plate>> clonings;  ///< Over the subjects' plates.
+  Defocus defocus;
 
   const Subject* find(const Item& item) const {
     const auto found =

@@ -2,10 +2,13 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "imaging/clean_plate.h"
+#include "imaging/draft/borrowing.h"
 #include "imaging/draft/remnants.h"
 #include "imaging/draft/sampling.h"
 #include "imaging/fill.h"
 #include "imaging/shadow/halo.h"
+#include "scene/stroke.h"
 
 namespace restage {
 namespace {
@@ -78,6 +81,35 @@ cv::Mat1b liftHalo(const cv::Mat1b& object, const cv::Mat1b& others, double fram
   return changed;
 }
 
+/// What `strokes` leave painted in `view`; or if `inverted`, what they leave erased.
+cv::Mat1b paintedIn(const View& view, const std::vector<Stroke>& strokes, bool inverted = false) {
+  cv::Mat1b canvas = cv::Mat1b::zeros(view.size);
+  for (Stroke stroke : strokes) {
+    for (cv::Point2d& point : stroke.points) point = view.fromPhoto(point);
+    paint(canvas, frameOf(view.size),
+          {stroke.points, stroke.radius * view.scale(), stroke.erases != inverted});
+  }
+  return canvas;
+}
+
+/// Has `task`, whose image was `before` until the shadow was lifted, follow the artist's strokes.
+void follow(const Repairs& repairs, const View& view, const LinearImage& before, FillTask& task,
+            cv::Mat1b& region) {
+  if (!repairs.shadow.empty()) {
+    const cv::Mat1b open = ~task.hole | task.hinted;
+    const cv::Mat1b shaded = (paintedIn(view, repairs.shadow) > 127) & open & ~task.forbidden;
+    const cv::Mat1b lit = (paintedIn(view, repairs.shadow, true) > 127) & open;
+    task.hinted = (task.hinted | shaded) & ~lit;
+    task.hole = (task.hole | shaded) & ~lit;
+    region &= ~lit;
+    before.copyTo(task.image, lit);
+  }
+  if (repairs.sources.empty() && repairs.barred.empty()) return;
+  task.barred = paintedIn(view, repairs.barred) > 0;
+  if (const cv::Mat1b sources = paintedIn(view, repairs.sources) > 0; cv::hasNonZero(sources & ~task.hole))
+    task.barred |= ~sources;
+}
+
 }  // namespace
 
 void Plate::draw(const View& view, LinearImage& image, cv::Mat1b& changed) const {
@@ -101,7 +133,11 @@ cv::Rect plateArea(const Figure& figure, const Shadow& shadow, const Mask& extra
 }
 
 Plate makePlate(const PlateTask& plate, const Job& job) {
-  const cv::Rect area = plateArea(plate.figure, plate.shadow, plate.extra);
+  const Repairs& repairs = plate.repairs;
+  cv::Rect area = plateArea(plate.figure, plate.shadow, plate.extra);
+  for (const auto* strokes : {&repairs.shadow, &repairs.sources}) {
+    for (const Stroke& stroke : *strokes) area |= grown(boundsOf(stroke), 24) & plate.photo.frame();
+  }
   const View view = View::of(area, plate.longest);
   const Surfaces& surfaces = plate.setting.surfaces;
   FillTask task{.image = plate.photo.linear(area, view.size).clone(),
@@ -132,13 +168,20 @@ Plate makePlate(const PlateTask& plate, const Job& job) {
 
   job.check();
 
+  FillTask untouched = task;
+  untouched.hole = task.hole.clone();
+  if (repairs.plate || !repairs.shadow.empty()) untouched.image = task.image.clone();
   cv::Mat1b region = cv::Mat1b::zeros(view.size);
   if (!plate.shadow.seen.empty()) region = liftShadow(plate.shadow, view, others, task);
   if (plate.shadow.reflection.strength > 0)
     region |= liftReflection(plate.figure, plate.shadow.reflection, view, task);
   region |= liftHalo(object, others, std::sqrt(plate.photo.size().area()) * view.scale(), task);
+  follow(repairs, view, untouched.image, task, region);
   region |= task.hole;
-  const LinearImage filled = fillHole(task, job);
+  const std::optional<LinearImage> shot =
+      repairs.plate ? fromCleanPlate(untouched, repairs.plate->seenBy(view), object, region, job)
+                    : std::nullopt;
+  const LinearImage filled = shot ? *shot : fillHole(task, job);
 
   const cv::Rect used = grown(cv::boundingRect(region), 2) & frameOf(view.size);
   return {Pyramid(filled(used).clone(), view.part(used)), Pyramid(region(used).clone(), view.part(used))};

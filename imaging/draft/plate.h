@@ -25,6 +25,7 @@ struct PlateTask {
   std::vector<std::shared_ptr<const Plate>> under;  ///< The plates of objects taken out before this one.
   Mask extra;                                       ///< To fill as well.
   int longest = 0;                                  ///< The most samples along its longer side.
+  Repairs repairs;                                  ///< Those near it.
 };
 
 /// The pixels that a plate for this object and shadow reads or changes.

@@ -8,9 +8,8 @@
 namespace restage {
 namespace {
 
-constexpr int leastContact = 8;          // in samples
-constexpr double clearlyInFront = 0.05;  // as a share of the depth
-constexpr double sideBySide = 0.08;      // likewise
+constexpr int leastContact = 8;      // in samples
+constexpr double sideBySide = 0.08;  // as a share of the depth
 constexpr double reachPerStep = 4;
 constexpr double leastReach = 0.08;  // as a share of the contact's length
 
@@ -55,7 +54,8 @@ void keepOffTheGround(const Figure& other, const View& view, cv::Mat1b& room) {
 }  // namespace
 
 std::vector<Remnant> remnantsBehind(const Figure& figure, std::vector<std::shared_ptr<const Figure>> others,
-                                    const View& view, const cv::Mat1b& hole, const Job& job) {
+                                    const View& view, const cv::Mat1b& hole, const Job& job,
+                                    double leastStep) {
   std::ranges::stable_sort(others, std::greater(),
                            [](const auto& other) { return other->solid().box.center.z(); });
   const cv::Rect frame = frameOf(view.size);
@@ -72,7 +72,7 @@ std::vector<Remnant> remnantsBehind(const Figure& figure, std::vector<std::share
                     contact);
     if (std::ssize(contact) < leastContact) continue;
     const double step = stepBehind(figure, **other, view.part(shared), contact);
-    if (step < -clearlyInFront) continue;
+    if (step < leastStep) continue;
     // Things that stand side by side hide next to nothing of each other, however long the outline that they
     // share.
     const cv::Rect along = cv::boundingRect(contact);

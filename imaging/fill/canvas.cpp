@@ -174,7 +174,8 @@ Canvas canvasFor(const FillTask& task, const Job& job) {
   Canvas canvas;
   canvas.hole = touched(task.hole, size);
   canvas.usable = ~(canvas.hole | touched(task.forbidden, size));
-  canvas.clearance = distanceTo(~canvas.usable);
+  canvas.clearance =
+      distanceTo(task.barred.empty() ? ~canvas.usable : ~canvas.usable | touched(task.barred, size));
   canvas.tones = smoothTones(seen, canvas);
   cv::resize(task.labels, canvas.labels, size, 0, 0, cv::INTER_NEAREST_EXACT);
   canvas.labels.setTo(Surfaces::clutter, canvas.labels >= static_cast<int>(task.planes.size()));

@@ -15,7 +15,7 @@ struct Canvas {
   Tones tones;  ///< Continued smoothly over whatever is not usable.
   cv::Mat1b hole;
   cv::Mat1b usable;     ///< Neither in the hole nor forbidden.
-  cv::Mat1f clearance;  ///< The distance to the nearest pixel that is not usable.
+  cv::Mat1f clearance;  ///< The distance to the nearest pixel that is not usable, or is barred.
 
   float contrast = 1;  ///< The strength of the texture round the hole, in tones.
   Looks looks;         ///< In the hole, what hints and lines say of it.

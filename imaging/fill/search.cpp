@@ -58,7 +58,7 @@ float mismatch(const Canvas& canvas, const Focus& focus, const Round& round, Cop
     const Probe& probe = focus.probes[i];
     const cv::Point2f exact = copy.source(probe.pixel);
     const cv::Point source = exact;
-    if (canvas.contains(source) && canvas.usable(source)) {
+    if (canvas.contains(source) && canvas.clearance(source) > 0) {
       leeways[found] = round.soft ? 0 : canvas.leeway(probe.pixel);
       sum += differences[found++] = round.soft ? Look(probe.softLook - lookAt(canvas.softLooks, source))
                                                : Look(probe.look - lookBetween(canvas.looks, exact));

@@ -40,20 +40,20 @@ Subject insertedSubject(const Photo& photo, const Space& space, const Item& item
   auto shadow =
       std::make_shared<Shadow>(lightLike(examples, solid.support.value_or(behind), solid.box.axes.col(1)));
   std::shared_ptr<const Figure> figure;
+  const cv::Vec3f gain = asset.model ? whiteOf(photo) : gainInto(photo, asset);
   if (asset.model) {
-    const auto look = std::make_shared<ModelLook>(asset.model, space.camera, solid.box, whiteOf(photo));
+    const auto look = std::make_shared<ModelLook>(asset.model, space.camera, solid.box, gain);
     figure = std::make_shared<Figure>(space.camera, item.matte, solid,
                                       LinearImage::zeros(fitted(item.matte->pixels.size(), 64)), look);
     shadow->proxy = look->proxy();
   } else {
-    const cv::Vec3f gain = gainInto(photo, asset);
     LinearImage cutout;
     cv::multiply(asset.cutout.pixels, cv::Scalar(gain[0], gain[1], gain[2], 1), cutout);
     figure = std::make_shared<Figure>(space.camera, item.matte, solid, cutout);
     shadow->proxy = closeProxy(*figure);
     shadow->contact = Contact(*figure);
   }
-  return {figure, nullptr, shadow, nullptr};
+  return {.figure = figure, .shadow = shadow, .balance = gain / cv::mean(gain)[0]};
 }
 
 }  // namespace restage

@@ -49,7 +49,7 @@ Palette paletteOf(const StageParts& parts, const Cast& cast, const Sheets& shown
   const auto read = [&](const cv::Rect& area, const cv::Size& size) {
     LinearImage image = parts.photo.linear(area, size);
     cv::Mat1b changed(size);
-    for (const Subject* subject : cast.departed) subject->plate->draw({area, size}, image, changed);
+    for (const auto& plate : cast.plates) plate->draw({area, size}, image, changed);
     return image;
   };
   return {read, baredBy(*parts.scenery, shown)};
@@ -111,7 +111,7 @@ cv::Mat1b hiding(const Scenery& scenery, const Cast& cast, const Mover& mover, c
 
 void paintMover(const StageParts& parts, const Cast& cast, const Mover& mover, const View& view,
                 const Rendering& scene, Frame& frame) {
-  const cv::Rect part = view.touching(mover.figure().bounds(mover.placement));
+  const cv::Rect part = view.touching(mover.bounds());
   if (part.empty()) return;
   // The painter knows what hides a figure only in the photo's view, so it gets one that nothing does.
   Item foremost = *mover.item;

@@ -31,7 +31,7 @@ Shot::Shot(const Scenery& scenery, const Eigen::Isometry3d& viewFromPhoto, const
   const Camera& camera = scenery.space.camera;
   const cv::Matx34d projection = projectionOf(camera, viewFromPhoto);
   farFromView_ = (projection * cv::Matx43d(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, scenery.far)).inv();
-  const Vec3 middle = scenery.pointAt(camera.centre);
+  const Vec3 middle = scenery.pointAt(camera.middle());
   magnification_ = middle.z() / std::max((viewFromPhoto * middle).z(), 0.1 * middle.z());
   triangles_.reserve(2 * scenery.facets.size());
   for (const Facet& facet : scenery.facets) {

@@ -54,6 +54,11 @@ cv::Mat1f CastShadow::densityOn(const Surface& surface, const View& view) const 
     density = resample(carried, grid, view);
   }
   if (novelty_ > 0) density += (modelled(surface, view) - density) * novelty_;
+  if (const Daylight& daylight = shadow_.daylight; !daylight.shade.empty()) {
+    // Where the sun does not reach, only the sky is kept off.
+    constexpr float sunsShare = 0.9F;
+    density = density.mul(1 - sunsShare * resample(daylight.shade, daylight.view, view));
+  }
   addContact(surface, view, density);
   return density;
 }

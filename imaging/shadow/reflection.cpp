@@ -74,7 +74,7 @@ double fit(const cv::Mat3f& observed, const cv::Mat4f& image, const cv::Mat1b& u
 }  // namespace
 
 cv::Rect2d Reflection::reach(const Figure& figure, const Placement& placement) const {
-  if (strength == 0) return {};
+  if (strength == 0 || !figure.solid().support) return {};
   const double margin = (4 * blur + 0.05) * sizeOf(figure, placement) + 2;
   const cv::Rect2d image = figure.bounds(mirrored(placement, *figure.solid().support));
   return (image - cv::Point2d(margin, margin) + cv::Size2d(2 * margin, 2 * margin)) &

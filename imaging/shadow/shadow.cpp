@@ -193,7 +193,14 @@ Shadow shadowUnder(const Reflection& reflection, const Photo& photo, const Figur
   ours.setTo(0, measured.foreign);
   shadow.seen = shadow.seen.mul(morphed(ours, cv::MORPH_DILATE, 1));
   shadow.strong = tooStrongToDivide(measured.density, measured.seen, expected.size) & ~measured.foreign;
-  shadow.contact = Contact(figure);
+  // A drawing, or a packshot whose shadow has been taken out, is to get none.
+  const cv::Mat1b beside = spread(expected.contact, 0.15 * expected.size + 2) & measured.seen;
+  if (cv::countNonZero(beside) > expected.size && quantile(measured.density, beside, 0.95) < invisible) {
+    shadow.lighting.lights.clear();
+    shadow.cast = 0;
+  } else {
+    shadow.contact = Contact(figure);
+  }
 
   taper(shadow.seen, frameOf(shadow.view.size));
   taper(shadow.cast, frameOf(shadow.view.size));

@@ -2,6 +2,7 @@
 
 #include "imaging/shadow/calibration.h"
 #include "imaging/shadow/contact.h"
+#include "imaging/shadow/daylight.h"
 #include "imaging/shadow/reflection.h"
 
 namespace restage {
@@ -22,6 +23,7 @@ struct Shadow {
   Lighting lighting;
   ToneCurve curve;
   double clarity = 0;  ///< From 0 to 1: how much of what the ground shows the two explain.
+  Daylight daylight;
 
   /// `cast` may have more samples than the other maps.
   View castView() const { return {view.area, cast.size()}; }

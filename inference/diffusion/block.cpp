@@ -114,7 +114,8 @@ class Share {
 
 }  // namespace
 
-void Block::apply(const Sequence& sequence, const Modulations& modulations, bool last, Remembered* remembered) const {
+void Block::apply(const Sequence& sequence, const Modulations& modulations, bool last,
+                  Remembered* remembered) const {
   const int64_t tokens = sequence.x.size(0), width = sequence.x.size(1), text = sequence.textTokens;
   const Range kept = last ? Range{text, text + sequence.targetTokens} : Range{0, tokens};
   std::vector<Share> shares;
@@ -133,10 +134,13 @@ void Block::apply(const Sequence& sequence, const Modulations& modulations, bool
       keys[0].slice(0, tokens).copy_(remembered->keys);
       values[0].slice(0, tokens).copy_(remembered->values);
     } else if (remembered) {
-      const auto chosen = [&](const at::Tensor& rows) { return rows[0].index_select(0, remembered->tokens).to(at::kBFloat16); };
+      const auto chosen = [&](const at::Tensor& rows) {
+        return rows[0].index_select(0, remembered->tokens).to(at::kBFloat16);
+      };
       *remembered = {{}, chosen(keys), chosen(values)};
     }
-    return attend(queries, keys, values, width / branches[0].keyNorm.gain.size(0), branches[0].key.fixedPoint)[0];
+    return attend(queries, keys, values, width / branches[0].keyNorm.gain.size(0),
+                  branches[0].key.fixedPoint)[0];
   }();
   for (const Share& share : shares) share.finish(attended, kept.begin);
 }

@@ -39,7 +39,8 @@ struct Remembered {
 /// Joint attention over all tokens, with one branch for all of them or two: the text's and the pictures'.
 struct Block {
   /// Changes `sequence.x` in place; if `last`, only the target's tokens.
-  void apply(const Sequence& sequence, const Modulations& modulations, bool last, Remembered* remembered = nullptr) const;
+  void apply(const Sequence& sequence, const Modulations& modulations, bool last,
+             Remembered* remembered = nullptr) const;
 
   std::vector<Linear*> layers();
 

@@ -6,9 +6,9 @@
 
 #include <future>
 
+#include "core/memory.h"
 #include "inference/device.h"
 #include "inference/weights/mapping.h"
-#include "core/memory.h"
 
 namespace restage::inference {
 namespace {

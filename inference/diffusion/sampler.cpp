@@ -52,7 +52,8 @@ at::Tensor sample(Backbone& backbone, const Request& request, std::span<const Te
   return followFlow(streams.front(), sigmas, [&](const at::Tensor& target, int step) {
     streams.front() = target;
     const bool warped = isWarped(request.rope, step, sigmas[step]);
-    const bool changed = std::exchange(tablesWarped, warped) != warped && (step == 0 || !request.rope.warp.empty());
+    const bool changed =
+        std::exchange(tablesWarped, warped) != warped && (step == 0 || !request.rope.warp.empty());
     for (size_t i = 0; i < texts.size() && changed; ++i) {
       const at::Tensor& text = texts[i].tokens;
       prompts[i] = {text,
@@ -63,7 +64,7 @@ at::Tensor sample(Backbone& backbone, const Request& request, std::span<const Te
     const at::Tensor latents = at::cat(streams).flatten(0, 1);
     const std::vector<at::Tensor> velocities =
         passes(latents, grid.tokens(), prompts, step, changed,
-                             partOf(pulse, 1.0 * step / request.steps, (step + 1.0) / request.steps));
+               partOf(pulse, 1.0 * step / request.steps, (step + 1.0) / request.steps));
     at::Tensor guided =
         (texts.size() > 1 ? velocities[1].lerp(velocities[0], request.guidance) : velocities[0])
             .view(first.sizes());

@@ -60,7 +60,8 @@ std::vector<at::Tensor> Transformer::operator()(const at::Tensor& latents, int64
     for (size_t i = 0; i < prompts.size(); ++i) {
       pulse(static_cast<double>(index) / static_cast<double>(blocks.size()));
       const std::span<Remembered> remembered = prompts[i].remembered;
-      block.apply(sequences[i], modulations, index + 1 == blocks.size(), remembered.empty() ? nullptr : &remembered[index]);
+      block.apply(sequences[i], modulations, index + 1 == blocks.size(),
+                  remembered.empty() ? nullptr : &remembered[index]);
     }
   });
   std::vector<at::Tensor> velocities(sequences.size());

@@ -33,7 +33,8 @@ struct Head {
   BFloat16* operator[](int64_t token) const { return first + token * stride; }
 };
 
-RESTAGE_WIDE void weigh(const float* scores, int64_t count, float scale, Tally& tally, float* gathered, int64_t width, Row weights) {
+RESTAGE_WIDE void weigh(const float* scores, int64_t count, float scale, Tally& tally, float* gathered,
+                        int64_t width, Row weights) {
   tally.weigh<lanes>(scores, count, scale, gathered, width, weights);
 }
 

@@ -51,8 +51,8 @@ RESTAGE_AVX2 RESTAGE_INLINE void addTo(Eight& sum, __m256i product) {
 
 /// One tile: up to `rowsInTile` rows by `lanes` columns.
 RESTAGE_AVX2 void multiplyTile(const int32_t* rows, const float* rowUnits, int64_t count,
-                                                    const __m256i* panel, const float* columnUnits,
-                                                    int64_t pairs, const Sums& sums) {
+                               const __m256i* panel, const float* columnUnits, int64_t pairs,
+                               const Sums& sums) {
   Eight left[rowsInTile]{}, right[rowsInTile]{};
   for (int64_t k = 0; k < pairs; ++k) {
 #pragma GCC unroll 5
@@ -103,7 +103,8 @@ void FixedColumns::multiply(const FixedRows& rows, int64_t first, int64_t count,
     for (int64_t row = 0; row < count; row += rowsInTile) {
       for (int64_t column = begin; column < std::min(columns, begin + atOnce); column += lanes) {
         multiplyTile(&rows.pairs_[(first + row) * pairs], &rows.units_[first + row], count - row,
-                     reinterpret_cast<const __m256i*>(&panels_[column / lanes * pairs]), &units_[column], pairs,
+                     reinterpret_cast<const __m256i*>(&panels_[column / lanes * pairs]), &units_[column],
+                     pairs,
                      {sums.to + row * sums.stride + column, sums.stride,
                       sums.from + row * sums.fromStride + column, sums.fromStride});
       }

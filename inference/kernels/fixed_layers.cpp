@@ -44,7 +44,8 @@ class FixedHead {
   FixedHead(const at::Tensor& keys, const at::Tensor& values) : width_(keys.size(1)) {
     for (int64_t first = 0; first < keys.size(0); first += keyBatch) {
       const int64_t count = std::min(keyBatch, keys.size(0) - first), padded = partsOf(count, lanes) * lanes;
-      const at::Tensor across = at::constant_pad_nd(values.narrow(0, first, count), {0, 0, 0, padded - count});
+      const at::Tensor across =
+          at::constant_pad_nd(values.narrow(0, first, count), {0, 0, 0, padded - count});
       tiles_.push_back({count, padded, columnsOf(keys.narrow(0, first, count), padded),
                         columnsOf(across.t().contiguous(), width_), FixedRows(queryBatch, padded)});
     }
@@ -88,7 +89,8 @@ class FixedHead {
 }  // namespace
 
 bool gainsInFixed(int64_t tokens, int64_t in, int64_t out) {
-  return !c10::GradMode::is_enabled() && tokens >= 64 && in % lanes == 0 && out % lanes == 0 && in >= 2 * lanes;
+  return !c10::GradMode::is_enabled() && tokens >= 64 && in % lanes == 0 && out % lanes == 0 &&
+         in >= 2 * lanes;
 }
 
 at::Tensor fixedProduct(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias) {
@@ -111,7 +113,8 @@ at::Tensor fixedProduct(const at::Tensor& x, const at::Tensor& weight, const at:
       const int64_t band = task / blocks, column = task % blocks * columnsInTask;
       const int64_t first = tokens * band / bands, count = tokens * (band + 1) / bands - first;
       const at::Tensor block = matrix.slice(0, column, column + columnsInTask);
-      Sums sums{result.data_ptr<float>() + first * out + column, out, offsets.const_data_ptr<float>() + column, 0};
+      Sums sums{result.data_ptr<float>() + first * out + column, out,
+                offsets.const_data_ptr<float>() + column, 0};
       for (int64_t slice = 0; slice < std::ssize(slices); ++slice) {
         columnsOf(block.slice(1, slice * deepest, (slice + 1) * deepest), block.size(0))
             .multiply(slices[slice], first, count, sums);
@@ -167,7 +170,8 @@ at::Tensor fixedAttention(const at::Tensor& queries, const at::Tensor& keys, con
       };
       if (!head || task % batches == 0) head.emplace(own(k), own(v));
       const int64_t first = task % batches * FixedHead::queryBatch;
-      head->attend(Rows(own(q)), first, std::min(FixedHead::queryBatch, q.size(1) - first), Rows(own(result)));
+      head->attend(Rows(own(q)), first, std::min(FixedHead::queryBatch, q.size(1) - first),
+                   Rows(own(result)));
     }
   });
   return result;

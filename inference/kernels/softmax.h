@@ -12,7 +12,8 @@ struct Tally {
   /// Turns `count` scores into weights, `Count` at a time; for fewer than `lanes`, those are in fp32. If they
   /// raise the peak, what has been `gathered` is scaled down to it.
   template <int Count>
-  RESTAGE_INLINE void weigh(const float* scores, int64_t count, float scale, float* gathered, int64_t width, Row weights) {
+  RESTAGE_INLINE void weigh(const float* scores, int64_t count, float scale, float* gathered, int64_t width,
+                            Row weights) {
     using Vector = Lanes<float, Count>::Type;
     Vector largest = load<Count>(scores);
     for (int64_t i = Count; i < count; i += Count) largest = larger(largest, load<Count>(scores + i));

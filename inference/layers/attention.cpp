@@ -60,7 +60,8 @@ at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::T
 
 at::Tensor Attention::operator()(const at::Tensor& queries, const at::Tensor& keys,
                                  const at::Tensor& values) const {
-  return output(attend(query(queries).unsqueeze(0), key(keys).unsqueeze(0), value(values).unsqueeze(0), heads, key.fixedPoint)
+  return output(attend(query(queries).unsqueeze(0), key(keys).unsqueeze(0), value(values).unsqueeze(0), heads,
+                       key.fixedPoint)
                     .squeeze(0));
 }
 

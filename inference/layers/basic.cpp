@@ -35,7 +35,7 @@ Conv::Conv(const Weights& weights, const ConvShape& shape)
                         .select(2, -1)),
       bias_(shape.biased ? weights.take("bias", {shape.out}) : weight_.new_zeros({shape.out})),
       type_(weights.computeType()),
- fixedPoint_(weights.fixedPoint() && shape.stride == 1 && shape.in <= kernels::deepest) {}
+      fixedPoint_(weights.fixedPoint() && shape.stride == 1 && shape.in <= kernels::deepest) {}
 
 at::Tensor Conv::operator()(const at::Tensor& map) const {
   at::Tensor batch = toBatch(map.to(type_));

@@ -3,9 +3,9 @@
 #include <ATen/ops/linear.h>
 
 #include "inference/device.h"
-#include "inference/weights/mapping.h"
 #include "inference/kernels/fixed_layers.h"
 #include "inference/kernels/lanes.h"
+#include "inference/weights/mapping.h"
 
 namespace restage::inference {
 namespace {
@@ -26,10 +26,11 @@ double meanErrorOf(const at::Tensor& rough, const at::Tensor& exact) {
   return rough.sub(exact).norm(2, {1}).div(exact.norm(2, {1}).clamp_min(1e-20)).mean().item<double>();
 }
 
-/// A huge channel that the layer ignores would drown the others. A corner of the product is cheap enough to try
-/// on every input.
+/// A huge channel that the layer ignores would drown the others. A corner of the product is cheap enough to
+/// try on every input.
 bool suitsFixedPoint(const at::Tensor& tokens, const at::Tensor& weight) {
-  const at::Tensor sample = trialOf(tokens), some = trialOf(weight).slice(0, 0, kernels::lanes).to(at::kFloat);
+  const at::Tensor sample = trialOf(tokens),
+                   some = trialOf(weight).slice(0, 0, kernels::lanes).to(at::kFloat);
   return meanErrorOf(kernels::fixedProduct(sample, some, {}), sample.mm(some.t())) <= mostFixedError;
 }
 
@@ -62,7 +63,11 @@ Linear::Linear(const Weights& weights, int64_t in, int64_t out, Bias biased)
 }
 
 Linear::Linear(at::Tensor matrix, at::Tensor offset, at::ScalarType computeType, bool fixed)
-    : weight(std::move(matrix)), bias(std::move(offset)), type(computeType), fixedPoint(fixed), device_(weight.device()) {}
+    : weight(std::move(matrix)),
+      bias(std::move(offset)),
+      type(computeType),
+      fixedPoint(fixed),
+      device_(weight.device()) {}
 
 Linear Linear::pointwise(const Weights& weights, int64_t in, int64_t out) {
   return {weights.take("weight", {out, in, 1, 1}).flatten(1), weights.take("bias", {out}),
@@ -120,11 +125,14 @@ at::Tensor Linear::matrix() const {
 at::Tensor Linear::exactly(const at::Tensor& x) const {
   const int64_t in = x.size(-1);
   at::Tensor result;
-  if (fixedPoint && kernels::gainsInFixed(x.numel() / in, in, weight.size(0)) && suitsFixedPoint(x.view({-1, in}), weight)) {
+  if (fixedPoint && kernels::gainsInFixed(x.numel() / in, in, weight.size(0)) &&
+      suitsFixedPoint(x.view({-1, in}), weight)) {
     result = kernels::fixedProduct(x.view({-1, in}), merges() ? matrix() : weight, bias);
     result = x.dim() == 2 ? result : result.unflatten(0, x.sizes().slice(0, x.dim() - 1));
   } else {
-    result = at::linear(forProduct(x), forProduct(matrix()), forProduct(bias.defined() ? bias.to(type) : bias)).to(type);
+    result =
+        at::linear(forProduct(x), forProduct(matrix()), forProduct(bias.defined() ? bias.to(type) : bias))
+            .to(type);
   }
   if (streams_) letGo(weight);
   if (!update_ || merges()) return result;

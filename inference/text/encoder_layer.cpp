@@ -18,8 +18,9 @@ at::Tensor EncoderLayer::operator()(const at::Tensor& x, const Surroundings& sur
   };
   at::Tensor queries = project(attention.query, queryNorm, surroundings.rope);
   if (!scalesScores) queries = queries * std::sqrt(headWidth);
-  const at::Tensor attended = attend(queries, project(attention.key, keyNorm, surroundings.rope),
-                                     project(attention.value, {}, {}), attention.heads, attention.key.fixedPoint, surroundings.bias);
+  const at::Tensor attended =
+      attend(queries, project(attention.key, keyNorm, surroundings.rope), project(attention.value, {}, {}),
+             attention.heads, attention.key.fixedPoint, surroundings.bias);
   at::Tensor sum = x + attention.output(attended[0]);
   return sum.add_(mlp(mlpNorm(sum)));
 }

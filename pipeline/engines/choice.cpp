@@ -1,10 +1,10 @@
 #include <format>
 
 #include "core/files.h"
+#include "core/memory.h"
 #include "inference/device.h"
 #include "pipeline/engine.h"
 #include "pipeline/models/load.h"
-#include "core/memory.h"
 
 namespace restage {
 namespace {

@@ -71,7 +71,7 @@ Pass givenLayoutPass(const EngineWindow& window, const Photo& photo, const std::
 
 std::vector<Pass> layoutPasses(const Brief& brief) {
   std::vector<Actor> actors;
-  Edit drafted{.regionStrokes = brief.edit.regionStrokes};
+  Edit drafted{.regionStrokes = brief.edit.regionStrokes, .repairs = brief.edit.repairs};
   const std::vector<Item> changing = brief.items();
   for (const Item& item : brief.edit.items) {
     if (!brief.stage.parts().find(item)) continue;

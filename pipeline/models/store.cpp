@@ -3,10 +3,10 @@
 #include <fstream>
 
 #include "core/files.h"
+#include "core/memory.h"
 #include "pipeline/models/cached_file.h"
 #include "pipeline/models/download.h"
 #include "pipeline/models/file_hash.h"
-#include "core/memory.h"
 
 namespace restage {
 namespace {

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <map>
 
+#include "imaging/draft/borrowing.h"
 #include "imaging/draft/cast.h"
+#include "imaging/draft/completion.h"
+#include "imaging/draft/glass.h"
 #include "imaging/insert/asset.h"
 #include "imaging/insert/subject.h"
 #include "pipeline/staging/masks.h"
 #include "pipeline/staging/neighbourhood.h"
 #include "pipeline/staging/setting.h"
+#include "scene/stroke.h"
 
 namespace restage {
 namespace {
@@ -44,7 +48,29 @@ struct Made {
   std::vector<std::shared_ptr<const Plate>> under;
   std::vector<FigurePtr> standing;
   Mask extra;
+  Repairs repairs;
+  bool completed = false;  ///< Whether its hidden parts have been looked for.
 };
+
+struct MadeCloning {
+  Cloning cloning;
+  std::vector<std::shared_ptr<const Plate>> under;
+  std::shared_ptr<const Plate> plate;
+};
+
+/// Those of `repairs` that bear on a plate of `area`.
+Repairs repairsNear(const Repairs& repairs, const cv::Rect& area) {
+  return {.shadow = touching(repairs.shadow, area),
+          .sources = touching(repairs.sources, grown(area, std::max(area.width, area.height))),
+          .barred = touching(repairs.barred, grown(area, 2 * std::max(area.width, area.height))),
+          .plate = repairs.plate};
+}
+
+void addDaylight(Subject& subject, Daylight daylight) {
+  const auto shadow = std::make_shared<Shadow>(*subject.shadow);
+  shadow->daylight = std::move(daylight);
+  subject.shadow = shadow;
+}
 
 }  // namespace
 
@@ -57,6 +83,9 @@ struct Props::State {
   std::vector<Item> settled;
   std::optional<std::vector<FigurePtr>> backdropOf;
   Surfaces backdrop;
+  std::vector<MadeCloning> clonings;
+  std::optional<Surfaces> surfaces;
+  std::optional<Defocus> defocus;
 
   /// The shadows of the few largest things that stand whole in the picture.
   const std::vector<std::shared_ptr<const Shadow>>& examplesOfLight(const Job& job) {
@@ -107,6 +136,72 @@ struct Props::State {
     const auto shadow = std::make_shared<Shadow>(
         findShadow(photo, *figure, *setting, full ? fullShadowSide : previewShadowSide, job));
     entry = {{figure, setting, shadow, nullptr}, item.box, quality};
+    if (figure->solid().support && !shadow->seen.empty())
+      addDaylight(entry.subject, GroundLight(photo, *figure, *setting, *shadow).under(*shadow));
+  }
+
+  /// Gives an object that stands in shade, and is to stand in the sun, the light of something that does.
+  void findSun(Subject& subject, const Placement& placement, const Job& job) {
+    const Figure& figure = *subject.figure;
+    if (!subject.setting || !figure.solid().support || subject.shadow->seen.empty() ||
+        !subject.shadow->daylight.shade.empty())
+      return;
+    const GroundLight light(photo, figure, *subject.setting, *subject.shadow);
+    if (!light.brightens(figure.camera().project(placement.from), figure.camera().project(placement.to)))
+      return;
+    for (const auto& example : examplesOfLight(job)) {
+      if (Daylight daylight = light.under(*example); daylight.shadeOn(figure, figure.placed({})) > 0.5F)
+        return addDaylight(subject, std::move(daylight));
+    }
+  }
+
+  /// Makes what `item` needs in order to be drawn, beyond what it needs in order to leave.
+  void makeLooks(const Item& item, const Edit& edit, Quality quality, const Job& job) {
+    Made& entry = made.at(item.matte);
+    Subject& subject = entry.subject;
+    if (item.insert || item.removed) return;
+    if (item.treatment.seeThrough && !subject.glass)
+      subject.glass = asGlass(photo, *subject.figure, *subject.plate);
+    if (item.atHome() || quality < Quality::full || entry.completed) return;
+    std::vector<FigurePtr> others = apartFrom(edit.items, subject.setting->others);
+    for (const auto& [matte, other] : made) {
+      if (other.subject.setting && sharedPart(*item.matte, *matte) < 0.5)
+        others.push_back(other.subject.figure);
+    }
+    job.report("Completing the object");
+    subject.whole = completed(photo, *space, subject.figure, others, item.box, job);
+    if (subject.whole && !subject.shadow->lighting.lights.empty()) {
+      const auto shadow = std::make_shared<Shadow>(*subject.shadow);
+      shadow->proxy = closeProxy(*subject.whole);
+      shadow->contact = Contact(*subject.whole);
+      subject.shadow = shadow;
+    }
+    entry.completed = true;
+  }
+
+  /// Each is painted over the `plates` and the clonings before it.
+  std::vector<std::shared_ptr<const Plate>> makeClonings(const std::vector<Cloning>& wanted,
+                                                         std::vector<std::shared_ptr<const Plate>> plates,
+                                                         const Job& job) {
+    clonings.resize(wanted.size());
+    const size_t first = plates.size();
+    bool stale = false;
+    for (size_t i = 0; i < wanted.size(); ++i) {
+      MadeCloning& entry = clonings[i];
+      const std::vector under(plates.begin(), plates.begin() + static_cast<ptrdiff_t>(first));
+      if (!stale && (entry.cloning != wanted[i] || entry.under != under)) {
+        std::fill(clonings.begin() + static_cast<ptrdiff_t>(i), clonings.end(), MadeCloning());
+        stale = true;
+      }
+      if (stale) {
+        job.report("Cloning");
+        if (!surfaces) surfaces = surfacesBehind(*space, cv::Mat1b::zeros(space->depth.size()), space->floor);
+        entry = {wanted[i], under,
+                 cloned(photo, space->camera, first > 0 ? backdrop : *surfaces, wanted[i], plates)};
+      }
+      if (entry.plate) plates.push_back(entry.plate);
+    }
+    return {plates.begin() + static_cast<ptrdiff_t>(first), plates.end()};
   }
 
   /// Makes the plate of objects[index] over those of the objects before it that have left.
@@ -117,6 +212,7 @@ struct Props::State {
     const Subject& subject = entry.subject;
     const cv::Rect area = plateArea(*subject.figure, *subject.shadow, {});
     Mask extra = paintedNear(edit.regionStrokes, area, photo.size());
+    Repairs repairs = repairsNear(edit.repairs, area);
     std::vector<std::shared_ptr<const Plate>> under;
     Setting setting{subject.setting->surfaces, apartFrom(objects, subject.setting->others)};
     for (size_t i = 0; i < objects.size(); ++i) {
@@ -133,14 +229,16 @@ struct Props::State {
       }
     }
     if (subject.plate && entry.plateQuality >= quality && entry.under == under &&
-        entry.standing == setting.others && same(entry.extra, extra)) {
+        entry.standing == setting.others && same(entry.extra, extra) && entry.repairs == repairs) {
       return;
     }
     job.report("Filling the hole");
     const int longest =
         quality == Quality::full ? std::max(photo.size().width, photo.size().height) : previewPlateSide;
     entry.subject.plate = std::make_shared<Plate>(
-        makePlate({photo, *subject.figure, setting, *subject.shadow, under, extra, longest}, job));
+        makePlate({photo, *subject.figure, setting, *subject.shadow, under, extra, longest, repairs}, job));
+    entry.subject.glass.reset();
+    entry.repairs = std::move(repairs);
     entry.plateQuality = quality;
     entry.under = std::move(under);
     entry.standing = std::move(setting.others);
@@ -154,8 +252,9 @@ struct Props::State {
     if (!neighbourhood.sighted()) return;
     for (const Item& item : edit.items) {
       if (item.atHome() || item.removed || std::ranges::find(settled, item) != settled.end()) continue;
-      const Subject& subject = made.at(item.matte).subject;
-      const Mover mover{&item, &subject, subject.figure->placed(item.pose)};
+      Subject& subject = made.at(item.matte).subject;
+      findSun(subject, subject.figure->placed(item.pose), job);
+      const Mover mover(item, subject);
       neighbourhood.find(enclosing(mover.reach() & cv::Rect2d(photo.frame())),
                          item.insert && !item.insert->pasted ? Mask() : *item.matte, job);
       settled.push_back(item);
@@ -195,6 +294,7 @@ StageParts Props::prepare(const Edit& edit, Quality quality, const Job& job) {
     state_->makeSubject(object, object.atHome() ? Quality::preview : quality, job);
   for (size_t i = 0; i < objects.size() && !objects[i].insert; ++i)
     state_->makePlateOf(objects, i, edit, hasLeft(objects[i]) ? quality : Quality::preview, job);
+  for (const Item& item : edit.items) state_->makeLooks(item, edit, quality, job);
   if (quality == Quality::full) state_->settle(edit, job);
 
   StageParts parts{state_->photo};
@@ -203,6 +303,9 @@ StageParts Props::prepare(const Edit& edit, Quality quality, const Job& job) {
   parts.neighbours = apartFrom(objects, state_->neighbourhood.known());
   parts.settled = state_->settled;
   parts.backdrop = state_->backdrop;
+  parts.clonings = state_->makeClonings(edit.repairs.clonings, Cast(parts, edit).plates, job);
+  if (!state_->defocus) state_->defocus = measureDefocus(state_->photo, *state_->space);
+  parts.defocus = *state_->defocus;
   return parts;
 }
 

@@ -41,8 +41,7 @@ void SceneShop::furnish(StageParts& parts, const Edit& edit, Quality quality, co
   updateScenery(loose, quality, job);
   parts.scenery = scenery_;
 
-  std::vector<std::shared_ptr<const Plate>> plates;
-  for (const Subject* subject : Cast(parts, edit).departed) plates.push_back(subject->plate);
+  const std::vector<std::shared_ptr<const Plate>> plates = Cast(parts, edit).plates;
   if (plates != mendedOver_) mending_.reset();
   if (quality == Quality::full && !(mending_ && mending_->move() == edit.camera)) {
     mending_.reset();

@@ -36,6 +36,32 @@ TEST_F(BadInput, Files) {
   expectRefusal("analyze photo.png --mask mask.png --mask small.png", "9x9");
 }
 
+TEST_F(BadInput, ClaimsBeyondTheLimitsOrTheMemoryUnderACapOfTwoGigabytes) {
+  // Only the header's width and height are changed.
+  const auto claiming = [&](const char* name, int side) {
+    Bytes jpeg = Photo::open(folder / "photo.png").encode(name, {}).bytes;
+    const auto size = std::ranges::find_end(jpeg, std::array<unsigned char, 2>{0xFF, 0xC0}).begin() + 5;
+    std::ranges::copy(std::array{side >> 8, side & 255, side >> 8, side & 255}, size);
+    writeFile({folder / name, jpeg});
+  };
+  claiming("huge.jpg", 60'000);
+  claiming("large.jpg", 16'000);
+  Bytes bomb = readFile(RESTAGE_SOURCE_DIR "/tests/document/version-1.restage");
+  std::fill_n(std::ranges::find_end(bomb, std::string_view("PK\1\2")).begin() + 24, 4, 0xEE);
+  writeFile({folder / "bomb.restage", bomb});
+  launcher = {"prlimit", "--as=2000000000"};
+  expectRefusal("analyze huge.jpg", "the limit is 268 megapixels");
+  expectRefusal("analyze large.jpg", "of free memory");
+  expectRefusal("render bomb.restage -o out.png", "claims");
+}
+
+TEST_F(BadInput, Repairs) {
+  Photo::fromSrgb(cv::Mat3b(size, cv::Vec3b::all(90))).save(folder / "elsewhere.png", {});
+  expectRefusal(move + "--by 9,0 -o out.png --clean-plate elsewhere.png",
+                "\"elsewhere.png\" cannot be aligned");
+  expectRefusal(move + "--by 9,0 -o out.png --shadow-density -1", "--shadow-density");
+}
+
 TEST_F(BadInput, Numbers) {
   for (const std::string by : {"nan,0", "0,-inf", "1e999,0", "1e9,0", "5", "1,2,3", "1,", "1,2px", "\"\""}) {
     expectRefusal(move + "-o out.png --by " + by, "--by");

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <malloc.h>
 
 #include <QDir>
 
@@ -7,6 +8,7 @@
 #include "document/arrangements.h"
 #include "document/project/archive.h"
 #include "document/recovery.h"
+#include "document/repair.h"
 #include "tests/support/document_fixture.h"
 
 namespace restage {
@@ -128,6 +130,35 @@ TEST_F(ProjectTest, KeepsAddedObjectsCorrectionsAndAnEnginesResult) {
   EXPECT_TRUE(exported(other) == exported(document));
 }
 
+TEST_F(ProjectTest, KeepsRepairsAndAVersionTwoFileOpensWhole) {
+  markBlock(document, blocks::blue);
+  move(markBlock(document, blocks::red), {50, 0});
+  selectAll(document);
+  toggleGroup(document);
+  release(document);
+  toggleGuides(document);
+  treat(document, "Treat",
+        [](Treatment& treatment) { treatment = {.reflection = 0.25, .blur = 2, .seeThrough = true}; });
+  importCleanPlate(document, Source::fromFile(folder / "blocks.png"));
+  settle(document);
+  Composition composition = document.composition();
+  composition.repairs.shadow = composition.repairs.barred = {blocks::dab(blocks::bare)};
+  composition.repairs.clonings = {{blocks::dab({40, 40}), {40, 40}, blocks::blue, true}};
+  document.commit("Repair", composition);
+  settle(document);
+  save();
+  ASSERT_THAT(failures, testing::IsEmpty());
+  if (const char* copy = std::getenv("RESTAGE_KEEP")) std::filesystem::copy(file, copy);
+  for (const std::filesystem::path& path : {file, versionOne.parent_path() / "version-2.restage"}) {
+    Composition read = readProject(path).arrangements[0].composition;
+    EXPECT_TRUE(read.objects[1].treatment == composition.objects[1].treatment);
+    EXPECT_TRUE(read.objects[1].released && read.objects[1].group == 1);
+    EXPECT_EQ(read.correction.guides.size(), 4);
+    EXPECT_NE(std::exchange(read.repairs.plate, composition.repairs.plate), nullptr);
+    EXPECT_TRUE(read.repairs == composition.repairs);
+  }
+}
+
 TEST_F(ProjectTest, EveryStepOnArrangementsCanBeUndone) {
   move(markBlock(document, blocks::red), {30, 0});
   const Composition first = document.composition();
@@ -141,7 +172,7 @@ TEST_F(ProjectTest, EveryStepOnArrangementsCanBeUndone) {
   EXPECT_TRUE(document.composition() == first);
 }
 
-TEST_F(ProjectTest, AThousandRandomStepsUndoneGiveBackTheOriginal) {
+TEST_F(ProjectTest, AThousandRandomStepsUndoneGiveBackTheOriginalAndTheMemory) {
   const Bytes original = exported(document);
   cv::RNG dice(2);
   const auto any = [&](double reach) { return dice.uniform(-reach, reach); };
@@ -162,10 +193,18 @@ TEST_F(ProjectTest, AThousandRandomStepsUndoneGiveBackTheOriginal) {
       [&] { deleteArrangement(document); },
       [&] { showArrangement(document, dice(3)); },
       [&] { QTest::qWait(dice(30)); }};
-  for (int step = 0; step < 1000; ++step) acts[dice(acts.size())]();
-  document.history().setIndex(0);
-  EXPECT_FALSE(document.hasUnsavedWork());
-  EXPECT_TRUE(exported(document) == original);
+  std::array<size_t, 2> allocated{};
+  for (size_t& bytes : allocated) {
+    for (int step = 0; step < 1000; ++step) acts[dice(acts.size())]();
+    document.history().setIndex(0);
+    EXPECT_FALSE(document.hasUnsavedWork());
+    EXPECT_TRUE(exported(document) == original);
+    document.history().clear();
+    bytes = mallinfo2().uordblks + mallinfo2().hblkhd;
+  }
+  RecordProperty("growth", testing::PrintToString(static_cast<double>(allocated[1]) -
+                                                  static_cast<double>(allocated[0])));
+  EXPECT_LT(allocated[1], allocated[0] + 4'000'000);
   EXPECT_THAT(failures, testing::IsEmpty());
 }
 
@@ -224,7 +263,7 @@ TEST_F(ProjectTest, RefusesANewerVersionAndClaimsBeyondTheLimits) {
   const auto refusal = [](const std::function<void(Json&)>& change, const char* cause) {
     EXPECT_THAT([&] { decodeProject(altered(change), "p"); }, ThrowsMessage<Error>(HasSubstr(cause)));
   };
-  refusal([](Json& json) { json["version"] = 2; }, "newer version");
+  refusal([](Json& json) { json["version"] = 3; }, "newer version");
   refusal([](Json& json) { json["space"]["depth"]["width"] = 2'000'000'000; }, "impossible size");
   refusal([](Json& json) { json["space"]["depth"]["height"] = 1'000'000; }, "cut short");
   refusal([](Json& json) { json["space"]["depth"]["file"] = "../../etc/passwd"; }, "lacks");

@@ -104,13 +104,19 @@ TEST_P(EachEngine, AFastRunDoesLessAndDrawsAboutTheSame) {
   std::fill_n(request.edited.begin(), request.edited.size() / 2, 1);
   for (const int steps : {1, 4, 28}) {
     int blocks = 0;
-    const Watcher watcher{[&](Watcher::Phase phase, double) { blocks += phase == Watcher::Phase::denoising ? 1 : 0; }};
+    const Watcher watcher{
+        [&](Watcher::Phase phase, double) { blocks += phase == Watcher::Phase::denoising ? 1 : 0; }};
     request.steps = steps;
     request.fast = false;
     const at::Tensor full = mapOf(diffusion.run(request, watcher).picture, at::kCPU);
     const int all = std::exchange(blocks, 0);
     request.fast = true;
-    const auto error = (mapOf(diffusion.run(request, watcher).picture, at::kCPU) - full).square().mean().sqrt().item<double>() / 2;
+    const auto error = (mapOf(diffusion.run(request, watcher).picture, at::kCPU) - full)
+                           .square()
+                           .mean()
+                           .sqrt()
+                           .item<double>() /
+                       2;
     RecordProperty("rms" + std::to_string(steps), testing::PrintToString(error));
     EXPECT_EQ(error == 0, steps == 1);
     EXPECT_LT(error, 0.05);

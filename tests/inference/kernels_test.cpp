@@ -70,12 +70,15 @@ TEST_F(Kernels, FixedPointProductsMatchFp32AtAnySizeAndCannotOverflow) {
 
 TEST_F(Kernels, FixedPointConvolutionsMatchFp32) {
   if (!usesFixedPoint()) GTEST_SKIP() << describeDevice();
-  for (const ConvShape& shape : {ConvShape{32, 48}, {.in = 64, .out = 16, .repeatsBorder = true},
+  for (const ConvShape& shape : {ConvShape{32, 48},
+                                 {.in = 64, .out = 16, .repeatsBorder = true},
                                  {.in = 48, .out = 32, .side = 1, .padding = 0}}) {
-    const std::map<std::string, at::Tensor> tensors{{"weight", random({shape.out, shape.in, shape.side, shape.side})},
-                                                    {"bias", random({shape.out})}};
+    const std::map<std::string, at::Tensor> tensors{
+        {"weight", random({shape.out, shape.in, shape.side, shape.side})}, {"bias", random({shape.out})}};
     const at::Tensor map = random({9, 13, shape.in});
-    const auto in = [&](Precision precision) { return Conv(Weights("test", tensors, precision), shape)(map); };
+    const auto in = [&](Precision precision) {
+      return Conv(Weights("test", tensors, precision), shape)(map);
+    };
     EXPECT_LT(errorOf(in(Precision::automatic), in(Precision::fp32)), 5e-4) << shape.in;
   }
 }
@@ -83,7 +86,8 @@ TEST_F(Kernels, FixedPointConvolutionsMatchFp32) {
 TEST_F(Kernels, FixedPointAttentionMatchesFp32AtAnyLength) {
   if (!usesFixedPoint()) GTEST_SKIP() << describeDevice();
   for (const auto& [queries, keys, width] : {std::array{97, 129, 32}, {64, 257, 96}, {300, 700, 128}}) {
-    const at::Tensor q = random({2, queries, 3 * width}) * 3, k = random({2, keys, 3 * width}), v = random(k.sizes());
+    const at::Tensor q = random({2, queries, 3 * width}) * 3, k = random({2, keys, 3 * width}),
+                     v = random(k.sizes());
     EXPECT_LT(errorOf(attend(q, k, v, 3, true), attend(q, k, v, 3, false)), 1e-3) << keys;
     k[0][keys - 1][0] = NAN;
     EXPECT_TRUE(attend(q, k, v, 3, true).isnan().any().item<bool>());

@@ -5,10 +5,10 @@
 
 #include "inference/device.h"
 #include "inference/dpt.h"
+#include "inference/picture_encoder.h"
 #include "inference/sam.h"
 #include "tests/inference/relative_error.h"
 #include "tests/support/models.h"
-#include "inference/picture_encoder.h"
 
 namespace restage::inference {
 namespace {

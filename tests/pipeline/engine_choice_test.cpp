@@ -74,5 +74,14 @@ TEST_F(EngineChoice, FollowsTheWeightsAndNamesWhatDoesNotFit) {
   expectRefusal({.prompt = std::string(longestPrompt + 1, 'a')}, "longer");
 }
 
+TEST(EngineChoiceByWeights, NamesTheEngineThatHasNoPrompt) {
+  EXPECT_THAT(
+      [] {
+        chooseEngine({.weights = RESTAGE_SOURCE_DIR "/resources/builtin.safetensors", .prompt = "a"},
+                     Demand::sliding);
+      },
+      ::testing::ThrowsMessage<Error>(::testing::StrEq("The builtin engine has no prompt")));
+}
+
 }  // namespace
 }  // namespace restage

@@ -17,7 +17,8 @@ inline cv::Mat4b pixelsOf(const Photo& photo) {
 /// A studio's photo, with each of its balls as an item.
 struct Session {
   explicit Session(std::vector<Ball> balls, double gloss = 0)
-      : studio{.balls = std::move(balls), .gloss = gloss} {
+      : Session(Studio{.balls = std::move(balls), .gloss = gloss}) {}
+  explicit Session(Studio given) : studio(std::move(given)) {
     for (int i = 0; i < static_cast<int>(studio.balls.size()); ++i)
       edit.items.push_back({i + 1, studio.matte(i)});
   }

@@ -30,7 +30,8 @@ struct Studio {
   Plane wall{-forward, 4.5};
   Vec3 sun = (up + Vec3::UnitX() * 0.9 - forward * 0.3).normalized();
 
-  double gloss = 0;  ///< The share of the balls' light that the floor mirrors.
+  double gloss = 0;          ///< The share of the balls' light that the floor mirrors.
+  double awning = HUGE_VAL;  ///< What the sun would throw farther right than this on the floor lies in shade.
 
   Vec3 footOf(const Ball& ball) const { return -up + Vec3::UnitX() * ball.right + forward * ball.ahead; }
   Vec3 centreOf(const Ball& ball) const { return footOf(ball) + up * (ball.radius + ball.lift); }
@@ -125,6 +126,7 @@ struct Studio {
           cv::Vec3f(0.6F, 0.55F, 0.45F) * (joint(hit.point.x()) || joint(hit.point.dot(forward)) ? 0.6 : 1);
     double direct = std::max(0.0, hit.normal.dot(sun));
     for (const Ball& ball : balls) direct *= meet(ball, hit.point + hit.normal * 1e-4, sun) > 0 ? 0 : 1;
+    if (hit.point.x() - sun.x() * floor.heightOf(hit.point) / sun.dot(up) > awning) direct = 0;
     return colour * (0.3 + 0.8 * direct);
   }
 };

@@ -40,7 +40,7 @@ double tileOf(const Plane& ground) {
 
 std::optional<Vec3> middleOf(const Camera& camera, const Plane& ground) {
   for (const double down : {0.72, 0.85, 0.95}) {
-    const std::optional<Vec3> met = ground.hit(camera.ray({camera.centre.x, down * camera.size.height}));
+    const std::optional<Vec3> met = ground.hit(camera.ray({camera.middle().x, down * camera.size.height}));
     if (met && met->z() < 30 * ground.distance) return met;
   }
   return std::nullopt;

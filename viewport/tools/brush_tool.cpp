@@ -4,28 +4,10 @@
 
 #include "scene/stroke.h"
 #include "viewport/overlay.h"
+#include "viewport/tools/painting.h"
 
 namespace restage {
 namespace {
-
-class Painting : public Gesture {
- public:
-  Painting(Stroke stroke, std::function<void(const Stroke&)> done)
-      : stroke_(std::move(stroke)), done_(std::move(done)) {}
-
-  void move(const Pointer& pointer) override {
-    if (!pointer.near(stroke_.points.back(), 0.5)) stroke_.points.push_back(pointer.at);
-  }
-  void finish(const Pointer&) override { done_(stroke_); }
-  void adjust(Appearance& look) const override {
-    look.strokes.push_back(stroke_);
-    look.moving = true;
-  }
-
- private:
-  Stroke stroke_;
-  std::function<void(const Stroke&)> done_;
-};
 
 /// The current object, unless it was added from elsewhere.
 const Object* paintable(const Composition& composition) {
@@ -43,7 +25,7 @@ std::unique_ptr<Gesture> BrushTool::press(const Pointer& pointer) {
   const bool reversed = pointer.button == Qt::RightButton || pointer.holds(Qt::AltModifier);
   const bool erases = pointer.eraser || reversed != (kind_ == Kind::maskEraser);
   if (erases && kind_ != Kind::region && !paintable(document_.composition())) return nullptr;
-  return std::make_unique<Painting>(Stroke{{pointer.at}, radius(pointer), erases},
+  return std::make_unique<Painting>(Stroke{{pointer.at}, brushRadius(diameter_, pointer), erases},
                                     [this](const Stroke& stroke) { keep(stroke); });
 }
 
@@ -88,7 +70,7 @@ void BrushTool::draw(Overlay& overlay, const std::optional<Pointer>& pointer) co
     const Shape& shape = document_.preview().shape(object->id);
     if (!shape.matte) overlay.outline(shape.outline);
   }
-  if (pointer) overlay.brushTip(toQt(pointer->at), radius(*pointer));
+  if (pointer) overlay.brushTip(toQt(pointer->at), brushRadius(diameter_, *pointer));
 }
 
 void BrushTool::keep(const Stroke& stroke) {

@@ -23,7 +23,6 @@ class BrushTool : public Tool {
   void draw(Overlay& overlay, const std::optional<Pointer>& pointer) const override;
 
  private:
-  double radius(const Pointer& pointer) const { return std::max(0.5, diameter_ * pointer.unit / 2); }
   void keep(const Stroke& stroke);
 
   Document& document_;

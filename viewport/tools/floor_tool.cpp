@@ -23,7 +23,7 @@ constexpr double horizonInset = 0.15;
 Vec3 anchorOf(const Space& space) {
   const Camera& camera = space.camera;
   const std::optional<Vec3> middle = space.floor ? middleOf(camera, *space.floor) : std::nullopt;
-  return middle ? *middle : pivotOf(space, {camera.centre.x, 0.72 * camera.size.height});
+  return middle ? *middle : pivotOf(space, {camera.middle().x, 0.72 * camera.size.height});
 }
 
 double dialMetres(const Space& space, double unit) {
@@ -69,6 +69,25 @@ Correct::Change horizonDrag(const Space& space, Kind kind, const Pointer& presse
     if (kind != Kind::horizonLeft) line[1].y += pointer.at.y - pressed.at.y;
     if (pointer.holds(Qt::ShiftModifier)) line[0].y = line[1].y = line[kind == Kind::horizonRight ? 1 : 0].y;
     correction.horizon = line;
+    correction.guides.clear();
+    correction.tilt = correction.roll = 0;
+    return QString();
+  };
+}
+
+/// The end of a vanishing line at `pointer`, counted through all lines.
+std::optional<size_t> guideEndAt(const std::vector<Line>& guides, const Pointer& pointer) {
+  for (size_t end = 0; end < 2 * guides.size(); ++end) {
+    if (pointer.near(guides[end / 2][end % 2], gripReach)) return end;
+  }
+  return std::nullopt;
+}
+
+Correct::Change guideDrag(const Camera& camera, size_t end) {
+  return [=](Correction& correction, const Pointer& pointer) {
+    correction.guides[end / 2][end % 2] = pointer.at;
+    if (const std::optional<Line> horizon = horizonOf(camera, correction.guides))
+      correction.horizon = horizon;
     correction.tilt = correction.roll = 0;
     return QString();
   };
@@ -111,6 +130,8 @@ std::unique_ptr<Gesture> FloorTool::press(const Pointer& pointer) {
     return clickOrDrag(
         pointer, [] {}, [this, name, change] { return std::make_unique<Correct>(document_, name, change); });
   };
+  if (const auto end = guideEndAt(document_.composition().correction.guides, pointer))
+    return drag(QObject::tr("Move Vanishing Line"), guideDrag(space.camera, *end));
   const std::optional<Kind> kind = gripAt(pointer);
   if (!kind) return space.floor ? drag(QObject::tr("Measure"), lengthDrag(space, pointer)) : nullptr;
   if (kind == Kind::tilt) return drag(QObject::tr("Tilt Floor"), angleDrag(&Correction::tilt, pointer));
@@ -121,6 +142,9 @@ std::unique_ptr<Gesture> FloorTool::press(const Pointer& pointer) {
 
 QString FloorTool::hint() const {
   const Space& space = *document_.preview().space();
+  if (!document_.shown().correction.guides.empty())
+    return QObject::tr(
+        "Drag the lines' ends onto level edges  ·  Two of one colour must be parallel in the scene");
   if (!space.floor)
     return QObject::tr("This photo has no floor  ·  Drag the horizon or a knob to give it one");
   const std::optional<Line> horizon = horizonOf(space);
@@ -153,6 +177,12 @@ std::optional<Sketch> FloorTool::sketch(const std::optional<Pointer>& pointer, d
     for (const cv::Point2d& end : length->ends)
       sketch.knobs.push_back({camera.ray(end), Sketch::Knob::Form::cross});
     sketch.labels.push_back({camera.ray(pointOf(length->ends, 0.5)), lengthText(length->metres)});
+  }
+  for (size_t index = 0; const Line& guide : document_.shown().correction.guides) {
+    const auto ink = index++ < 2 ? inks::tilting : inks::rolling;
+    sketch.wires.push_back({{camera.ray(guide[0]), camera.ray(guide[1])}, ink, 2});
+    for (const cv::Point2d& end : guide)
+      sketch.knobs.push_back({camera.ray(end), Sketch::Knob::Form::dot, ink});
   }
   const Vec3 anchor = anchorOf(space);
   sketch.wires.push_back(

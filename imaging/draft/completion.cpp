@@ -1,0 +1,83 @@
+#include "imaging/draft/completion.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/interpolate.h"
+#include "imaging/draft/remnants.h"
+#include "imaging/draft/sampling.h"
+#include "imaging/fill/outline.h"
+
+namespace restage {
+namespace {
+
+constexpr double clearlyBehind = 0.02;  // as a share of the depth
+/// As shares of what shows of the object: the least that is worth completing, and how far that goes past the
+/// frame.
+constexpr double leastHidden = 0.015, pastTheFrame = 0.35;
+
+/// Where the rest of `figure`, which covers `visible` in `view`, may be.
+cv::Mat1b roomFor(const std::shared_ptr<const Figure>& figure,
+                  const std::vector<std::shared_ptr<const Figure>>& others, const View& view,
+                  const cv::Mat1b& visible, const Job& job) {
+  cv::Mat1b room = spread(visible, pastTheFrame * std::sqrt(cv::countNonZero(visible)));
+  room(view.touching(grown(frameOf(figure->camera().size), -cvCeil(2 / view.scale())))) = 0;
+  for (const auto& other : others) {
+    const cv::Mat1b cover = spread(coverageIn(*other->matte(), view) > 127, 3);
+    if (!cv::hasNonZero(cover & visible)) continue;
+    for (const Remnant& remnant : remnantsBehind(*other, {figure}, view, cover, job, clearlyBehind))
+      room(remnant.room.bounds()) |= remnant.room.pixels;
+  }
+  return room;
+}
+
+/// `space`, with the object's own depth where `hidden` covers it.
+Space uncovered(Space space, const Mask& matte, const Mask& hidden) {
+  const View whole{frameOf(space.camera.size), space.depth.size()};
+  const cv::Mat1b covered = spread(coverageIn(hidden, whole) > 0, 2);
+  const cv::Mat1b core = spread((coverageIn(matte, whole) > 200) & ~covered, -1.5);
+  if (!cv::hasNonZero(core)) return space;
+  space.depth = space.depth.clone();
+  interpolated(space.depth, core)
+      .copyTo(space.depth, covered & (coverageIn(hidden, whole) + coverageIn(matte, whole) > 0));
+  return space;
+}
+
+}  // namespace
+
+std::shared_ptr<const Figure> completed(const Photo& photo, const Space& space,
+                                        const std::shared_ptr<const Figure>& figure,
+                                        const std::vector<std::shared_ptr<const Figure>>& others,
+                                        const std::optional<Box>& box, const Job& job) {
+  const Mask& matte = *figure->matte();
+  const View view = View::of(grown(matte.bounds(), 8 + std::max(matte.pixels.cols, matte.pixels.rows)), 1024);
+  const cv::Mat1b visible = coverageIn(matte, view) > 127;
+  const cv::Mat1b room = roomFor(figure, others, view, visible, job);
+  const cv::Rect around = grown(cv::boundingRect(room | visible), 4) & frameOf(view.size);
+  if (!cv::hasNonZero(room & visible)) return nullptr;
+  const cv::Mat1b rest = fill::coverageBehind(visible(around), room(around));
+  if (cv::countNonZero((rest > 127) & ~spread(visible(around), 2)) <= leastHidden * cv::countNonZero(visible))
+    return nullptr;
+
+  const View part = view.part(around);
+  const cv::Rect area = enclosing(part.part(cv::boundingRect(rest)).area) | matte.bounds();
+  const Mask hidden{area.tl(), resample(rest, part, View::of(area), cv::BORDER_CONSTANT)};
+  const cv::Mat1b open = resample(room, view, View::of(area)) > 0;
+  const cv::Rect framed = area & photo.frame();
+  const LinearImage own =
+      continued(Patch{framed.tl(), photo.linear(framed)}.cut(area), (matte.cut(area) > 127) & ~open, open,
+                hidden.pixels > 0, space.camera.focal, job);
+  if (own.empty()) return nullptr;
+
+  LinearImage cutout = figure->drawAtHome(View::of(area));
+  const auto whole = std::make_shared<Mask>(area.tl(), matte.cut(area));
+  forEachSample(area.size(), [&](int y, int x) {
+    const float share = static_cast<float>(hidden.pixels(y, x)) / 255;
+    cutout(y, x) += (own(y, x) - cutout(y, x)) * share;
+    whole->pixels(y, x) = cv::saturate_cast<uchar>(std::lerp(whole->pixels(y, x), 255, share));
+  });
+  Figure result(space.camera, whole, fitSolid(uncovered(space, matte, hidden), *whole, box), cutout);
+  result.invented = hidden;
+  return std::make_shared<Figure>(std::move(result));
+}
+
+}  // namespace restage
