@@ -15,5 +15,5 @@ set_target_properties(restage_networks PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_A
 add_custom_command(OUTPUT stand_ins.cpp DEPENDS restage_inference restage_loop ${PROJECT_SOURCE_DIR}/cmake/defer.cmake VERBATIM
   COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DARCHIVES=${archives}" -DOUTPUT=stand_ins.cpp -P ${PROJECT_SOURCE_DIR}/cmake/defer.cmake)
 target_sources(restage PRIVATE stand_ins.cpp)
-set_target_properties(restage PROPERTIES DEFERS_TORCH ON BUILD_RPATH $ORIGIN)
+set_target_properties(restage PROPERTIES DEFERS_TORCH ON)
 add_dependencies(restage restage_networks)

@@ -39,10 +39,9 @@ View solveView(ViewClues& clues, const cv::Mat3b& picture, const Job& job) {
   const ViewFit fit = fitView(clues, job);
   const bool faceOn = fit.view.pitch > steepestFloor || (clues.layout.ground->fillsFrame() &&
                                                          (grain.faceOn || edgesLookFaceOn(clues, fit.view)));
-  if (!faceOn && share > 0.25) return withRealLens(clues, fit, job).view;
+  if (!faceOn && share > 0.25) return withRealLens(clues, fit, job);
   const ViewFit other = fitView(withoutGround(clues), job);
-  if (!faceOn && other.score < fit.score + groundBenefit + 60 * share)
-    return withRealLens(clues, fit, job).view;
+  if (!faceOn && other.score < fit.score + groundBenefit + 60 * share) return withRealLens(clues, fit, job);
   clues = withoutGround(clues);
   return other.view;
 }

@@ -9,7 +9,7 @@
 namespace restage {
 
 LinearImage continued(const LinearImage& image, const cv::Mat1b& visible, const cv::Mat1b& room,
-                      const cv::Mat1b& hidden, double focal, const Job& job) {
+                      const cv::Mat1b& hidden, double focal, const Job& job, const cv::Mat1b& barred) {
   // Its outline holds some of what is behind it, so that is no source.
   const cv::Mat1b pure = visible & spread(visible | room, -2);
   if (!cv::hasNonZero(pure)) return {};
@@ -20,7 +20,8 @@ LinearImage continued(const LinearImage& image, const cv::Mat1b& visible, const 
                    .hinted = cv::Mat1b::zeros(image.size()),
                    .forbidden = ~(pure | hole),
                    .labels = cv::Mat1b(image.size(), Surfaces::clutter),
-                   .camera = Camera::centred(image.size(), focal)},
+                   .camera = Camera::centred(image.size(), focal),
+                   .barred = barred},
                   job);
 }
 

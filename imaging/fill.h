@@ -61,6 +61,6 @@ void complete(const FillTask& task, const Remnant& remnant, LinearImage& result,
 /// `image`, with the object that is `visible` in it continued over `hidden`, a part of `room`. Empty if too
 /// little of it shows.
 LinearImage continued(const LinearImage& image, const cv::Mat1b& visible, const cv::Mat1b& room,
-                      const cv::Mat1b& hidden, double focal, const Job& job);
+                      const cv::Mat1b& hidden, double focal, const Job& job, const cv::Mat1b& barred = {});
 
 }  // namespace restage

@@ -71,7 +71,8 @@ double wallScore(const std::vector<Facet>& facets, const View& view, double shif
 
 LineEvidence::LineEvidence(const ViewClues& clues) {
   const auto count = std::ssize(clues.segments);
-  for (Eigen::ArrayXf* array : {&x_, &y_, &alongX_, &alongY_, &variance_, &weight_, &offGround_, &rarity_})
+  for (Eigen::ArrayXf* array :
+       {&x_, &y_, &alongX_, &alongY_, &variance_, &weight_, &offGround_, &rarity_, &steep_})
     array->resize(count);
   for (int i = 0; i < count; ++i) {
     const Segment& segment = clues.segments[i];
@@ -83,8 +84,14 @@ LineEvidence::LineEvidence(const ViewClues& clues) {
     variance_[i] = squared(endError / segment.length()) + squared(5 * segment.error) + squared(lensError);
     weight_[i] = edgeWeight * std::min(segment.length() / fullLength, 2.0);
     rarity_[i] = 1 / commonness(segment, clues.segments);
+    steep_[i] = std::abs(alongY_[i]) > 0.8 ? std::min(segment.length() / 30, 1.5) : 0;
     offGround_[i] = !onGround(segment, clues.layout);
   }
+  // The stripes of one thing that leans are one witness, however many they are.
+  constexpr float column = 0.06F, mostInColumn = 5;
+  const Eigen::ArrayXf steep = steep_ * offGround_;
+  for (int i = 0; i < count; ++i)
+    steep_[i] /= std::max(1.F, ((x_ - x_[i]).abs() < column).select(steep, 0).sum() / mostInColumn);
   weight_ /= std::max(1.0, weight_.sum() / mostEdgeWeight);
 }
 
@@ -111,6 +118,10 @@ LineEvidence::Fit LineEvidence::level(const View& view, double yaw, double slack
 
 double LineEvidence::score(const Fit& fit) const {
   return (weight_ * (1 + rarity_ * fit).log()).sum();
+}
+
+double LineEvidence::uprightScore(const View& view) const {
+  return (steep_ * (1 + upright(view, 0.7 * degree) / uprightOdds / 6).log()).sum();
 }
 
 double shiftFor(const Ground& ground, const View& view) {

@@ -18,11 +18,14 @@ class LineEvidence {
   /// For level edges along or across the heading `yaw`.
   Fit level(const View& view, double yaw, double slack) const;
   double score(const Fit& fit) const;
+  /// For the upright edges alone. They are few and short, and count for little among all the others, but only
+  /// they tell where the lens's axis is.
+  double uprightScore(const View& view) const;
 
  private:
   Fit toward(const Vec3& direction, const View& view, double slack) const;
 
-  Eigen::ArrayXf x_, y_, alongX_, alongY_, variance_, weight_, offGround_, rarity_;
+  Eigen::ArrayXf x_, y_, alongX_, alongY_, variance_, weight_, offGround_, rarity_, steep_;
 };
 
 /// The disparity at infinity where `ground` is level in `view`.

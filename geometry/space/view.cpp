@@ -22,7 +22,7 @@ constexpr double faceOnBenefit = 5;
 constexpr float secondHeadingOdds = 0.5;
 
 /// What each kind of real lens must gain over an ideal one, in log likelihood.
-constexpr double cropCost = 3, shiftCost = 2, barrelCost = 3;
+constexpr double cropCost = 8, shiftCost = 7, barrelCost = 9;
 constexpr double usualCrop = 0.12;  // in diagonals
 
 /// Where a lens's axis may meet the picture.
@@ -41,7 +41,8 @@ struct Guess {
 
 class Search {
  public:
-  explicit Search(const ViewClues& clues, Axis axis = Axis::middle)
+  /// Given an `axis`, it is one of the searches that are set against each other to find that.
+  explicit Search(const ViewClues& clues, std::optional<Axis> axis = {})
       : clues_(clues), axis_(axis), lines_(clues) {}
 
   /// The best guess for each pitch and lens, best first.
@@ -92,7 +93,7 @@ class Search {
 
   double score(const Guess& guess, double slack) const {
     const View& view = guess.view;
-    return scoreWithoutLines(view) +
+    return scoreWithoutLines(view) + (axis_ ? lines_.uprightScore(view) : 0) +
            lines_.score(lines_.upright(view, slack)
                             .max(lines_.level(view, guess.yaws[0], slack))
                             .max(secondHeadingOdds * lines_.level(view, guess.yaws[1], slack)));
@@ -125,7 +126,7 @@ class Search {
   Guess climbed(const Guess& start, double slack) const;
 
   const ViewClues& clues_;
-  Axis axis_;
+  std::optional<Axis> axis_;
   LineEvidence lines_;
   double steepest_ = clues_.layout.ground || !clues_.measured ? highestPitch : highestWithoutGround;
 };
@@ -199,16 +200,8 @@ ViewFit fitView(const ViewClues& clues, const Job& job) {
   return bestFrom(search, search.survey(job), starts, job);
 }
 
-ViewFit withRealLens(const ViewClues& clues, const ViewFit& fit, const Job& job) {
+View withRealLens(const ViewClues& clues, const ViewFit& fit, const Job& job) {
   constexpr size_t fewStarts = 4;
-  ViewFit best = fit;
-  const auto offer = [&](ViewFit other, double cost) {
-    if (std::getenv("LENS"))
-      std::printf("   %.1f up %.3f %.3f %.3f c %.2f %.2f\n", other.score - fit.score, other.view.up().x(),
-                  other.view.up().y(), other.view.up().z(), other.view.centre.x, other.view.centre.y);
-    other.score -= cost;
-    if (other.score > best.score) best = other;
-  };
   const auto near = [&](const Search& search) {
     std::vector<Guess> guesses;
     for (const double zoom : {1.0, 0.8, 1.25, 1.5}) {
@@ -218,14 +211,22 @@ ViewFit withRealLens(const ViewClues& clues, const ViewFit& fit, const Job& job)
     }
     return bestFrom(search, guesses, clues.focal ? 1 : fewStarts, job);
   };
-  offer(near(Search(clues, Axis::anywhere)), cropCost);
+  const double plain = near(Search(clues, Axis::middle)).score;
+  ViewFit best{fit.view, plain};
+  const auto offer = [&](const ViewFit& other, double cost) {
+    if (other.score - cost > best.score) best = {other.view, other.score - cost};
+  };
+  // Things that lean can look upright. The ground's grain cannot mislead so, and has been read for a centred
+  // lens.
+  const double doubt = clues.hint ? 2 * cropCost * clues.hint->trust : 0;
+  offer(near(Search(clues, Axis::anywhere)), cropCost + doubt);
   const Search level(clues, Axis::onHorizon);
-  offer(bestFrom(level, level.survey(job), fewStarts, job), shiftCost);
+  offer(bestFrom(level, level.survey(job), fewStarts, job), shiftCost + doubt);
   for (const double barrel : {0.2, 0.5}) {
     const ViewClues straight = straightened(clues, barrel);
-    offer(near(Search(straight)), barrelCost);
+    offer(near(Search(straight, Axis::middle)), barrelCost);
   }
-  return best;
+  return best.view;
 }
 
 bool edgesLookFaceOn(const ViewClues& clues, const View& view) {

@@ -58,9 +58,10 @@ struct ViewFit {
 
 ViewFit fitView(const ViewClues& clues, const Job& job);
 
-/// `fit`, or the view of a lens that explains the clues clearly better: one whose picture has been cropped
-/// off centre, one that is shifted or whose keystone has been corrected, or one with barrel distortion.
-ViewFit withRealLens(const ViewClues& clues, const ViewFit& fit, const Job& job);
+/// The view of `fit`, or that of a lens that explains the clues clearly better: one whose picture has been
+/// cropped off centre, one that is shifted or whose keystone has been corrected, or one with barrel
+/// distortion.
+View withRealLens(const ViewClues& clues, const ViewFit& fit, const Job& job);
 
 /// Whether the edges are clearly more like those of a surface seen face on than those of `view`.
 bool edgesLookFaceOn(const ViewClues& clues, const View& view);

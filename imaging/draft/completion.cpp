@@ -6,6 +6,8 @@
 #include "imaging/draft/remnants.h"
 #include "imaging/draft/sampling.h"
 #include "imaging/fill/outline.h"
+#include "imaging/shadow/ground.h"
+#include "imaging/srgb.h"
 
 namespace restage {
 namespace {
@@ -27,7 +29,30 @@ cv::Mat1b roomFor(const std::shared_ptr<const Figure>& figure,
     for (const Remnant& remnant : remnantsBehind(*other, {figure}, view, cover, job, clearlyBehind))
       room(remnant.room.bounds()) |= remnant.room.pixels;
   }
+  if (const std::optional<Plane>& support = figure->solid().support) {
+    // The rest of it does not reach down over the ground in front of what shows.
+    const auto heightOf = [&](const Vec3& point) { return support->heightOf(point); };
+    const Vec3 lowest = std::ranges::min(figure->samples(), {}, heightOf);
+    const bool touches = heightOf(lowest) < 0.1 * figure->solid().box.size.y();
+    const double nearest =
+        touches ? 0.985 * footDepth(*figure, *support)
+                : std::ranges::min(figure->samples(), {}, [](const Vec3& point) { return point.z(); }).z();
+    forEachSample(view.size, [&](int y, int x) {
+      const std::optional<Vec3> ground = support->hit(figure->camera().ray(view.toPhoto(cv::Point(x, y))));
+      if (ground && ground->z() < nearest && visible(y, x) == 0) room(y, x) = 0;
+    });
+  }
   return room;
+}
+
+/// The parts of the `visible` object that stand out from its usual colour, such as an eye or a seam. A second
+/// copy of one is noticed at once.
+cv::Mat1b featuresOf(const LinearImage& image, const cv::Mat1b& visible) {
+  std::vector<cv::Mat1f> channels;
+  cv::split(toPerceptual(image), channels);
+  cv::Mat1f oddness = cv::Mat1f::zeros(image.size());
+  for (int c = 0; c < 3; ++c) oddness += cv::abs(channels[c] - quantile(channels[c], visible, 0.5));
+  return visible & (oddness > std::max(0.25F, quantile(oddness, visible, 0.75)));
 }
 
 /// `space`, with the object's own depth where `hidden` covers it.
@@ -63,9 +88,12 @@ std::shared_ptr<const Figure> completed(const Photo& photo, const Space& space,
   const Mask hidden{area.tl(), resample(rest, part, View::of(area), cv::BORDER_CONSTANT)};
   const cv::Mat1b open = resample(room, view, View::of(area)) > 0;
   const cv::Rect framed = area & photo.frame();
+  const LinearImage image = Patch{framed.tl(), photo.linear(framed)}.cut(area);
+  const cv::Mat1b shown = (matte.cut(area) > 127) & ~open;
+  if (!cv::hasNonZero(shown)) return nullptr;
+  job.report("Completing the object");
   const LinearImage own =
-      continued(Patch{framed.tl(), photo.linear(framed)}.cut(area), (matte.cut(area) > 127) & ~open, open,
-                hidden.pixels > 0, space.camera.focal, job);
+      continued(image, shown, open, hidden.pixels > 0, space.camera.focal, job, featuresOf(image, shown));
   if (own.empty()) return nullptr;
 
   LinearImage cutout = figure->drawAtHome(View::of(area));

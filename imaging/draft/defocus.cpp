@@ -9,8 +9,9 @@ namespace {
 
 constexpr int defocusSide = 1152, depthBands = 14;
 constexpr size_t fewestEdges = 40, fewestBands = 6;
-constexpr double fineBlur = 0.8, coarseBlur = 2.2;
-constexpr double faintestEdge = 0.05;  // the step across it, in sRGB
+constexpr double fineBlur = 1, coarseBlur = 2.6;
+constexpr float sharpestEdge = 0.65F;  // what reads as sharper is a thin line
+constexpr double faintestEdge = 0.08;  // the step across it, in sRGB
 
 struct Band {
   double inverse = 0;
@@ -51,7 +52,8 @@ std::vector<Band> bandsOf(const cv::Mat1f& grey, const cv::Mat1f& inverse) {
   std::vector<Band> bands;
   for (int i = 0; i < depthBands; ++i) {
     if (blurs[i].size() >= fewestEdges)
-      bands.push_back({least + (i + 0.5) * range / depthBands, quantile(blurs[i], 0.2)});
+      bands.push_back(
+          {least + (i + 0.5) * range / depthBands, std::max(sharpestEdge, quantile(blurs[i], 0.3))});
   }
   return bands;
 }
@@ -70,8 +72,10 @@ Defocus measureDefocus(const Photo& photo, const Space& space) {
   const std::vector<Band> bands = bandsOf(grey, resized(inverse, size));
   if (bands.size() < fewestBands) return {};
 
-  const auto [sharpest, softest] = std::ranges::minmax(bands, {}, &Band::blur);
-  if (softest.blur < 1.5 * sharpest.blur + 0.4) return {};
+  std::vector<double> blurs(bands.size());
+  std::ranges::transform(bands, blurs.begin(), &Band::blur);
+  const double sharpest = quantile(blurs, 0.2), softest = quantile(blurs, 0.85);
+  if (softest < 1.6 * sharpest + 0.3) return {};
   const auto misfit = [&](const auto& blurAt) {
     double sum = 0;
     for (const Band& band : bands) sum += std::abs(blurAt(band.inverse) - band.blur);
@@ -79,15 +83,13 @@ Defocus measureDefocus(const Photo& photo, const Space& space) {
   };
   // Soft shadows and bare walls also leave some depths without sharp edges, but not in the order that a lens
   // does.
-  std::vector<double> blurs(bands.size());
-  std::ranges::transform(bands, blurs.begin(), &Band::blur);
-  double least = 0.45 * misfit([usual = quantile(blurs, 0.5)](double) { return usual; });
+  double least = 0.6 * misfit([usual = quantile(blurs, 0.5)](double) { return usual; });
   Defocus best;
   const double range = bands.back().inverse - bands.front().inverse;
   for (int place = 0; place <= 40; ++place) {
     for (int step = 1; step <= 40; ++step) {
-      const Defocus trial{bands.front().inverse + range * place / 40, softest.blur / range * step / 10};
-      const double off = misfit([&](double at) { return std::hypot(sharpest.blur, trial.at(1 / at)); });
+      const Defocus trial{bands.front().inverse + range * place / 40, softest / range * step / 10};
+      const double off = misfit([&](double at) { return std::hypot(sharpest, trial.at(1 / at)); });
       if (off < least) std::tie(least, best) = std::pair(off, trial);
     }
   }

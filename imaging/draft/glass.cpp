@@ -20,12 +20,14 @@ float textureOf(const cv::Mat3f& colour, const cv::Mat1b& known, double size) {
 /// The share of the light from behind that comes through: by how much its texture is weakened, and no more
 /// than leaves the glass itself some light.
 float clearnessOf(const cv::Mat3f& through, const cv::Mat3f& behind, const cv::Mat1b& inside, double size) {
-  constexpr float usual = 0.7F, noise = 0.004F;
+  constexpr float usual = 0.6F, noise = 0.004F;
   const float byTexture =
       (textureOf(through, inside, size) + usual * noise) / (textureOf(behind, inside, size) + noise);
   const cv::Mat1f shares = blurredWithin(greyOf(through), inside, 0.05 * size + 1) /
                            cv::max(blurredWithin(greyOf(behind), inside, 0.05 * size + 1), 1e-4);
-  return std::clamp(std::min((byTexture + usual) / 2, quantile(shares, inside, 0.3)), 0.3F, 0.92F);
+  // Texture that the glass has not weakened is its own, and says nothing.
+  const float guess = byTexture < 1 ? (byTexture + usual) / 2 : usual;
+  return std::max(std::min(guess, quantile(shares, inside, 0.3)), 0.3F);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <numbers>
 #include "geometry/robust.h"
 #include "imaging/draft/sampling.h"
 #include "imaging/insert/asset.h"
@@ -12,16 +13,16 @@ namespace {
 
 constexpr double faintestBlur = 0.3;
 
-/// `shadow` as the artist wants it. For an object that `entersSun`, the photo shows none of the right kind.
+/// The `found` shadow as the artist wants it, and under the light of `sunny` if that is given.
 std::shared_ptr<const Shadow> treated(const std::shared_ptr<const Shadow>& found, const Treatment& treatment,
-                                      bool entersSun) {
-  const bool reshaped = entersSun || treatment.shadowTurn != 0 || treatment.shadowSoftness != 1;
+                                      const Shadow* sunny) {
+  const bool reshaped = sunny || treatment.shadowTurn != 0 || treatment.shadowSoftness != 1;
   if (!reshaped && treatment.shadowDensity == 1 && !treatment.reflection) return found;
   const auto shadow = std::make_shared<Shadow>(*found);
   if (reshaped) shadow->cast = cv::Mat1f();
-  if (const Daylight& daylight = found->daylight; entersSun)
+  if (sunny)
     std::tie(shadow->lighting, shadow->curve, shadow->tint) =
-        std::tie(daylight.lighting, daylight.curve, daylight.tint);
+        std::tie(sunny->lighting, sunny->curve, sunny->tint);
   const Eigen::AngleAxisf turn(static_cast<float>(treatment.shadowTurn * degree), shadow->lighting.up);
   for (Light& light : shadow->lighting.lights) {
     if (light.spread == Light::ambient) continue;
@@ -44,8 +45,10 @@ std::shared_ptr<const Shadow> treated(const std::shared_ptr<const Shadow>& found
 cv::Vec3f gainFor(const Subject& subject, const Treatment& treatment, const Vec3& place, float shaded) {
   cv::Vec3f stops;
   if (shaded != 0) {
-    const cv::Vec3f sun = subject.shadow->daylight.gainAt(place);
-    for (int c = 0; c < 3; ++c) stops[c] = -shaded * std::log2(sun[treatment.keepsColour ? 1 : c]);
+    const Shadow& lit = subject.sunny ? *subject.sunny : *subject.shadow;
+    const cv::Vec3f sun = subject.shadow->daylight.strengthOn(place, lit.towardLight, lit.ground.normal);
+    for (int c = 0; c < 3; ++c)
+      stops[c] = -shaded * sun[treatment.keepsColour ? 1 : c] / std::numbers::ln2_v<float>;
   }
   stops += cv::Vec3f(cv::Vec3d::all(treatment.exposure) + cv::Vec3d(0.5, 0, -0.5) * treatment.warmth +
                      cv::Vec3d(0.7, -0.3, 0.7) * treatment.tint);
@@ -71,7 +74,7 @@ Mover::Mover(const Item& moved, const Subject& its, const Defocus& defocus)
   const Daylight& daylight = its.shadow->daylight;
   const float shaded =
       daylight.shadeOn(figure(), placement) - daylight.shadeOn(figure(), figure().placed({}));
-  shadow = treated(its.shadow, moved.treatment, shaded < -0.5F);
+  shadow = treated(its.shadow, moved.treatment, shaded < -0.5F ? its.sunny.get() : nullptr);
   gain = gainFor(its, moved.treatment, placement.to, shaded);
   const Vec3& middle = figure().solid().box.center;
   const double own =

@@ -21,6 +21,7 @@ struct Subject {
   std::shared_ptr<const Plate> plate;
   std::shared_ptr<const Figure> whole;  ///< Set where the photo hides a part of it.
   std::shared_ptr<const Figure> glass;  ///< Set where it is see-through.
+  std::shared_ptr<const Shadow> sunny;  ///< For one that stands in shade: the shadow of something in the sun.
   cv::Vec3f balance{1, 1, 1};           ///< The gain that has brought an added object into the photo's light.
 
   /// What is drawn for `item` away from its place.

@@ -6,6 +6,8 @@ namespace restage {
 
 PhotoLook::PhotoLook(std::shared_ptr<const Hull> hull, const Mask& matte, Pyramid cutout)
     : hull_(std::move(hull)), cutout_(std::move(cutout)) {
+  const Pyramid::Level& small = cutout_.levelFor(0);
+  clear_ = cv::mean(small.pixels)[3] * small.view.area.area() < 0.85 * cv::sum(matte.pixels)[0] / 255;
   buildSheet(matte);
   normals_ = sheet_.normals(2);
   extent_ = sheet_.points;
@@ -91,7 +93,7 @@ Layer PhotoLook::draw(const Placement& placement, const View& view, const Shadin
   // that is only guessed is kept calm and open for as long as the view allows.
   const double enough = std::lerp(0.4, 0.06, hull_->boxiness());
   const float exactness = std::max(ramp(swing, 0.75 * enough, enough), hull_->boxiness());
-  const bool backed = swing > enough;
+  const bool backed = swing > enough && !clear_;
   const Pyramid::Level& cutout = cutout_.levelFor(view.scale() * placement.magnification());
   Layer layer = drawSheet(cutout, placement, view, shading, exactness, backed);
   if (!backed) return layer;

@@ -25,6 +25,7 @@ class PhotoLook : public Look {
 
   std::shared_ptr<const Hull> hull_;
   Pyramid cutout_;
+  bool clear_ = false;  ///< Whether it is see-through, so that a body would fill it in.
   Shell sheet_;
   std::vector<Vec3> calm_;
   std::vector<Vec3> normals_;

@@ -13,15 +13,6 @@ constexpr double sideBySide = 0.08;  // as a share of the depth
 constexpr double reachPerStep = 4;
 constexpr double leastReach = 0.08;  // as a share of the contact's length
 
-/// The depth of the nearest place at which `figure` could touch `ground`.
-double footDepth(const Figure& figure, const Plane& ground) {
-  double nearest = HUGE_VAL;
-  for (const Vec3& sample : figure.samples()) {
-    if (const auto point = ground.hit(sample)) nearest = std::min(nearest, point->z());
-  }
-  return nearest;
-}
-
 /// By what share of its depth `other` lies behind `figure`, which it meets at the samples `contact`.
 double stepBehind(const Figure& figure, const Figure& other, const View& view,
                   const std::vector<cv::Point>& contact) {
@@ -52,6 +43,14 @@ void keepOffTheGround(const Figure& other, const View& view, cv::Mat1b& room) {
 }
 
 }  // namespace
+
+double footDepth(const Figure& figure, const Plane& ground) {
+  double nearest = HUGE_VAL;
+  for (const Vec3& sample : figure.samples()) {
+    if (const auto point = ground.hit(sample)) nearest = std::min(nearest, point->z());
+  }
+  return nearest;
+}
 
 std::vector<Remnant> remnantsBehind(const Figure& figure, std::vector<std::shared_ptr<const Figure>> others,
                                     const View& view, const cv::Mat1b& hole, const Job& job,

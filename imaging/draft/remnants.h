@@ -5,6 +5,9 @@
 
 namespace restage {
 
+/// The depth of the nearest place at which `figure` could touch `ground`.
+double footDepth(const Figure& figure, const Plane& ground);
+
 /// Those of `others` that `figure` hides a part of, back to front, in the samples of `view`. `hole` is where
 /// the figure was. They lie behind it by at least `leastStep` of their depth; by default they may be beside
 /// it.

@@ -56,8 +56,10 @@ cv::Mat1f CastShadow::densityOn(const Surface& surface, const View& view) const 
   if (novelty_ > 0) density += (modelled(surface, view) - density) * novelty_;
   if (const Daylight& daylight = shadow_.daylight; !daylight.shade.empty()) {
     // Where the sun does not reach, only the sky is kept off.
-    constexpr float sunsShare = 0.9F;
-    density = density.mul(1 - sunsShare * resample(daylight.shade, daylight.view, view));
+    constexpr float sunsShare = 0.85F;
+    const auto keptAt = [](const auto& shade) { return 1 - sunsShare * shade; };
+    const float home = shadow_.cast.empty() ? 0 : daylight.shadeOn(figure_, figure_.placed({}));
+    density = density.mul(cv::min(keptAt(resample(daylight.shade, daylight.view, view)) / keptAt(home), 1));
   }
   addContact(surface, view, density);
   return density;

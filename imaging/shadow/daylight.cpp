@@ -4,88 +4,97 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/interpolate.h"
+#include "geometry/robust.h"
 #include "imaging/draft/sampling.h"
-#include "imaging/shadow/shadow.h"
+#include "imaging/shadow/ground.h"
 
 namespace restage {
 namespace {
 
-constexpr int daylightSide = 224;
-/// What it takes for a shadow to be the sun's.
-constexpr double leastHardness = 0.3, leastUmbra = 0.5, sunsClarity = 0.3;
+constexpr int daylightSide = 320;
+/// The least step between sun and shade, in the logarithm of the light, and the least share of the ground in
+/// shade.
+constexpr double leastDaylight = 0.5, leastOfGround = 0.15;
+/// The share of the ground's variation that two levels must explain. They explain 0.75 of an even gradient.
+constexpr double leastTwoLevelled = 0.8;
+constexpr double narrowestPenumbra = 3;  // in samples
+
+/// The ground's colour without its pattern and without things' own shadows, which are narrower than `width`.
+cv::Mat3f broadLevelOf(const cv::Mat3f& level, const cv::Mat1b& known, double width) {
+  cv::Mat3f smooth = interpolated(blurredWithin(level, known, 1), known);
+  const int side = 2 * cvRound(width / 2) + 1;
+  const cv::Mat disc = cv::getStructuringElement(cv::MORPH_ELLIPSE, {side, side});
+  cv::morphologyEx(smooth, smooth, cv::MORPH_CLOSE, disc);
+  cv::morphologyEx(smooth, smooth, cv::MORPH_OPEN, disc);
+  return smooth;
+}
 
 }  // namespace
 
-float Daylight::shadeOn(const Camera& camera, const Vec3& point) const {
-  if (shade.empty()) return 0;
-  const Vec3 lit =
-      point - towardSun * (ground.heightOf(point) / std::max(0.25, towardSun.dot(ground.normal)));
-  return sampleLinear(shade, view.fromPhoto(camera.project(lit.z() > point.z() / 4 ? lit : point)));
-}
-
 float Daylight::shadeOn(const Figure& figure, const Placement& placement) const {
-  constexpr size_t stride = 7;
-  const std::vector<Vec3>& samples = figure.samples();
-  float sum = 0, count = 0;
-  for (size_t i = 0; i < samples.size() && !shade.empty(); i += stride, ++count)
-    sum += shadeOn(figure.camera(), placedInFront(samples[i], placement));
-  return ramp(sum / std::max(count, 1.F), 0.1, 0.9);
+  if (shade.empty()) return 0;
+  const Box& box = figure.solid().box;
+  float sum = sampleLinear(shade, view.fromPhoto(figure.camera().project(placement.to)));
+  for (const Vec3& corner : box.corners()) {
+    const Vec3 under = placedInFront((figure.solid().support->below(corner) + box.foot()) / 2, placement);
+    sum += sampleLinear(shade, view.fromPhoto(figure.camera().project(under))) / 2;
+  }
+  return sum / 5;
 }
 
-cv::Vec3f Daylight::gainAt(const Vec3& point) const {
+cv::Vec3f Daylight::strengthOn(const Vec3& point, const Vec3& towardSun, const Vec3& up) const {
   // The phase of a matt ball, over the slant at which the sun meets the ground.
   const double phase = std::acos(std::clamp(-towardSun.dot(point.normalized()), -1.0, 1.0));
   const double facing =
       2 * (std::sin(phase) + (std::numbers::pi - phase) * std::cos(phase)) / (3 * std::numbers::pi);
-  const double share = std::min(1.0, (facing + 0.1) / std::max(0.35, towardSun.dot(ground.normal)));
-  return cv::Vec3f::all(1) + (strength - cv::Vec3f::all(1)) * share;
+  const double share = std::min(1.0, (facing + 0.25) / std::max(0.35, towardSun.dot(up)));
+  cv::Vec3f result;
+  for (int c = 0; c < 3; ++c) result[c] = static_cast<float>(std::log1p(std::expm1(strength[c]) * share));
+  return result;
 }
 
-GroundLight::GroundLight(const Photo& photo, const Figure& figure, const Setting& setting,
-                         const Shadow& shadow)
-    : view_(View::of(photo.frame(), daylightSide)),
-      plane_(shadow.ground),
-      size_(std::sqrt(figure.matte()->bounds().area()) * view_.scale()) {
-  const Ground ground = lookAtGround(photo, figure, setting, 0, view_);
-  known_ = ground.bare & (ground.labels == 0) &
-           ~spread(resample(shadow.seen, shadow.view, view_, cv::BORDER_CONSTANT) > 0.2, 1);
-  level_ = interpolated(blurredWithin(logOf(ground.colour), known_, 1.5), known_);
-}
+Daylight findDaylight(const Photo& photo, const Figure& figure, const Setting& setting) {
+  if (!figure.solid().support) return {};
+  const View view = View::of(photo.frame(), daylightSide);
+  const Ground ground = lookAtGround(photo, figure, setting, 0, view);
+  const cv::Mat1b known = ground.bare & (ground.labels == 0) & ~spread(ground.object, 2);
+  const double count = cv::countNonZero(known);
+  if (count < 0.04 * view.size.area()) return {};
+  const cv::Mat3f level = logOf(ground.colour);
+  const double size = std::sqrt(figure.matte()->bounds().area()) * view.scale();
+  const cv::Mat3f broad = broadLevelOf(level, known, std::clamp(0.6 * size, 19.0, 35.0));
+  const cv::Mat1f grey = greyOf(broad);
 
-bool GroundLight::brightens(const cv::Point2d& from, const cv::Point2d& to) const {
-  cv::Mat1f grey;
-  cv::GaussianBlur(greyOf(level_), grey, {}, 0.2 * size_ + 1);
-  return sampleLinear(grey, view_.fromPhoto(to)) - sampleLinear(grey, view_.fromPhoto(from)) > leastUmbra;
-}
+  double middle = (quantile(grey, known, 0.04) + quantile(grey, known, 0.96)) / 2;
+  for (int round = 0; round < 4; ++round)
+    middle = (cv::mean(grey, known & (grey > middle))[0] + cv::mean(grey, known & (grey <= middle))[0]) / 2;
+  const cv::Mat1b lit = known & (grey > middle), dark = known & ~lit;
+  const double share = cv::countNonZero(dark) / count;
+  if (share < leastOfGround || 1 - share < leastOfGround / 2) return {};
+  const double high = quantile(grey, lit, 0.55), low = quantile(grey, dark, 0.45), step = high - low;
+  cv::Scalar mean, deviation;
+  cv::meanStdDev(grey, mean, deviation, known);
+  const double explained =
+      share * (1 - share) * squared((cv::mean(grey, lit)[0] - cv::mean(grey, dark)[0]) / deviation[0]);
 
-Daylight GroundLight::under(const Shadow& sunny) const {
-  if (sunny.hardness < leastHardness || sunny.clarity < sunsClarity) return {};
-  const cv::Mat1b umbra = sunny.seen > leastUmbra / 2;
-  const cv::Mat1b thrown = resample(sunny.seen, sunny.view, view_, cv::BORDER_CONSTANT) > leastUmbra / 2;
-  const cv::Mat1b beside = spread(thrown, 0.3 * size_ + 3) & ~spread(thrown, 2) & known_;
-  if (!cv::hasNonZero(beside)) return {};
-  const float density = quantile(sunny.seen, umbra, 0.6);
-  if (density < leastUmbra) return {};
-  const cv::Mat1f grey = greyOf(level_);
-  const cv::Scalar mean = cv::mean(level_, beside & (grey >= quantile(grey, beside, 0.4)));
-  const cv::Vec3f sunlit(mean[0], mean[1], mean[2]);
+  const cv::Scalar fall = cv::mean(level, lit) - cv::mean(level, dark);
+  const cv::Vec3f tint =
+      cv::Vec3f(fall[0], fall[1], fall[2]) / std::max((fall[0] + fall[1] + fall[2]) / 3, 1e-3);
+  const cv::Mat1f fine = greyOf(level), texture = cv::abs(fine - blurredWithin(fine, known, 3));
+  const double unlike =
+      std::abs(std::log((quantile(texture, lit, 0.6) + 0.02) / (quantile(texture, dark, 0.6) + 0.02)));
+  const cv::Mat1b border = spread(lit, 1) & dark;
+  const cv::Mat1b between = spread(border, 12) & known & (cv::abs(grey - (high + low) / 2) < 0.3 * step);
+  const double penumbra = cv::countNonZero(between) / (cv::countNonZero(border) + 10.0);
+  if (step < leastDaylight || explained < leastTwoLevelled || cv::norm(tint - cv::Vec3f::all(1)) > 0.5 ||
+      unlike > 0.7)
+    return {};
 
-  cv::Mat1f shade(view_.size);
-  forEachSample(view_.size, [&](int y, int x) {
-    const cv::Vec3f fall = sunlit - level_(y, x);
-    const float amount = fall.dot(sunny.tint) / sunny.tint.dot(sunny.tint);
-    shade(y, x) = ramp(amount / density, 0.25, 0.7) *
-                  (1 - ramp(cv::norm(fall - sunny.tint * amount) / density, 0.3, 0.5));
+  cv::Mat1f shade(view.size);
+  forEachSample(view.size, [&](int y, int x) {
+    shade(y, x) = std::clamp<float>(1.2 * (high - grey(y, x)) / step - 0.1, 0, 1);
   });
-  // The dark squares of a floor are narrower than this, and so are most other things' shadows.
-  const double width = 0.3 * size_ + 1;
-  const cv::Mat1b broad = spread(spread(shade > 0.5, -width), width + 2);
-  if (cv::countNonZero(broad & known_) < size_ * size_ / 2) return {};
-  shade.setTo(0, ~broad);
-  cv::GaussianBlur(shade, shade, {}, 1);
-  const cv::Vec4f strength = sunny.gain(-density);
-  return {view_,          shade,       plane_,    sunny.towardLight, cv::Vec3f(strength.val),
-          sunny.lighting, sunny.curve, sunny.tint};
+  return {view, blurred(shade, 1), tint * step, penumbra >= narrowestPenumbra};
 }
 
 }  // namespace restage

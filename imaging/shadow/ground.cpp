@@ -84,6 +84,13 @@ Ground lookAtGround(const Photo& photo, const Figure& figure, const Setting& set
     ground.points(y, x) = pointOn(surfaces.planes[label], figure.camera().ray(pixel));
   });
 
+  if (const Daylight& daylight = setting.daylight; !daylight.shade.empty()) {
+    const cv::Mat1f shade = resample(daylight.shade, daylight.view, view);
+    forEachSample(view.size, [&](int y, int x) {
+      for (int c = 0; c < 3 && ground.labels(y, x) == 0; ++c)
+        ground.colour(y, x)[c] *= std::exp(shade(y, x) * daylight.strength[c]);
+    });
+  }
   return ground;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "geometry/surfaces.h"
+#include "imaging/shadow/daylight.h"
 #include "imaging/shadow/proxy.h"
 
 namespace restage {
@@ -12,12 +13,13 @@ namespace restage {
 struct Setting {
   Surfaces surfaces;  ///< Continued behind the object.
   std::vector<std::shared_ptr<const Figure>> others;
+  Daylight daylight;  ///< On its support. It is findShadow that looks for it.
 };
 
 /// The surfaces that an object's shadow may lie on, as one view shows them.
 struct Ground {
   View view;
-  cv::Mat3f colour;  ///< Linear light.
+  cv::Mat3f colour;  ///< Linear light, without the setting's shade.
   cv::Mat1b labels;  ///< The plane of each sample; the object's own ground where none is in sight.
   cv::Mat1b bare;    ///< 255 where `colour` is that plane's: in the frame, with nothing in front.
   cv::Mat1b object;  ///< 255 on the object itself.

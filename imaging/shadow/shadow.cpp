@@ -94,6 +94,16 @@ cv::Mat1b contactOf(const Proxy& proxy, const Plane& ground, const Camera& camer
   return spread(contact, 1.5);
 }
 
+/// Whether the ground round `contact` is one flat colour, as in a drawing, or a packshot whose shadow has
+/// been taken out. Such a picture is to get no shadow.
+bool standsOnBlank(const Ground& ground, const cv::Mat1b& contact) {
+  const double size = std::sqrt(cv::countNonZero(ground.object));
+  const cv::Mat1b beside = spread(contact, 0.3 * size + 3) & ground.bare & ~spread(ground.object, 2);
+  if (cv::countNonZero(beside) < size + 20) return false;
+  const cv::Mat1f level = greyOf(logOf(ground.colour));
+  return quantile(level, beside, 0.98) - quantile(level, beside, 0.02) < invisible;
+}
+
 Expectation expect(const Figure& figure, const Proxy& proxy, const std::vector<Proxy>& rivals,
                    const Ground& ground, const Caster& caster) {
   Expectation expected{.density = caster.density(proxy, ground.points),
@@ -136,7 +146,8 @@ Shadow shadowUnder(const Reflection& reflection, const Photo& photo, const Figur
                    const Setting& setting, int side, const Job& job) {
   const std::optional<int> own = groundOf(figure, setting.surfaces);
   if (!own) return {};
-  Shadow shadow{.ground = setting.surfaces.planes[*own], .reflection = reflection};
+  Shadow shadow{
+      .ground = setting.surfaces.planes[*own], .reflection = reflection, .daylight = setting.daylight};
   const auto groundIn = [&](const View& view) {
     Ground ground = lookAtGround(photo, figure, setting, *own, view);
     cv::Mat3f(cv::max(cv::Mat(ground.colour - reflection.draw(figure, figure.placed({}), view)),
@@ -148,6 +159,8 @@ Shadow shadowUnder(const Reflection& reflection, const Photo& photo, const Figur
   const View wide = View::of(surveyArea(figure, rough, shadow.ground), surveySide);
   const View shown = View::of(enclosing(wide.area) & photo.frame(), 3 * surveySide / 2);
   const Ground survey = groundIn(shown);
+  if (standsOnBlank(survey, contactOf(rough, shadow.ground, figure.camera(), shown)))
+    return {.ground = shadow.ground, .proxy = rough};
   const std::vector<Proxy> rivals = rivalsOf(rough, setting);
   const FittedLights fit = fitLights(rough, rivals, survey, shadow.ground.normal.cast<float>(), job);
   shadow.lighting = fit.lighting;
@@ -193,14 +206,7 @@ Shadow shadowUnder(const Reflection& reflection, const Photo& photo, const Figur
   ours.setTo(0, measured.foreign);
   shadow.seen = shadow.seen.mul(morphed(ours, cv::MORPH_DILATE, 1));
   shadow.strong = tooStrongToDivide(measured.density, measured.seen, expected.size) & ~measured.foreign;
-  // A drawing, or a packshot whose shadow has been taken out, is to get none.
-  const cv::Mat1b beside = spread(expected.contact, 0.15 * expected.size + 2) & measured.seen;
-  if (cv::countNonZero(beside) > expected.size && quantile(measured.density, beside, 0.95) < invisible) {
-    shadow.lighting.lights.clear();
-    shadow.cast = 0;
-  } else {
-    shadow.contact = Contact(figure);
-  }
+  shadow.contact = Contact(figure);
 
   taper(shadow.seen, frameOf(shadow.view.size));
   taper(shadow.cast, frameOf(shadow.view.size));
@@ -209,11 +215,23 @@ Shadow shadowUnder(const Reflection& reflection, const Photo& photo, const Figur
   return shadow;
 }
 
+/// Whether `shadow` is a hard one that leaves the ground as dark as `daylight`'s shade.
+bool isAsDeepAs(const Shadow& shadow, const Daylight& daylight) {
+  if (daylight.shade.empty() || shadow.hardness < 0.5 || !cv::hasNonZero(shadow.seen > 0.3)) return false;
+  return cv::norm(shadow.tint * quantile(shadow.seen, shadow.seen > 0.3, 0.6) - daylight.strength) <
+         0.3 * cv::norm(daylight.strength);
+}
+
 }  // namespace
 
-Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setting, int side,
-                  const Job& job) {
+Shadow findShadow(const Photo& photo, const Figure& figure, Setting setting, int side, const Job& job) {
+  const Daylight daylight = findDaylight(photo, figure, setting);
+  if (daylight.soft) setting.daylight = daylight;
   Shadow first = shadowUnder({}, photo, figure, setting, side, job);
+  if (!daylight.soft && isAsDeepAs(first, daylight)) {
+    setting.daylight = daylight;
+    first = shadowUnder({}, photo, figure, setting, side, job);
+  }
   const Reflection reflection = findReflection(photo, figure, setting, first.seen, first.view);
   if (reflection.strength == 0) return first;
   return shadowUnder(reflection, photo, figure, setting, side, job);

@@ -2,7 +2,6 @@
 
 #include "imaging/shadow/calibration.h"
 #include "imaging/shadow/contact.h"
-#include "imaging/shadow/daylight.h"
 #include "imaging/shadow/reflection.h"
 
 namespace restage {
@@ -23,7 +22,7 @@ struct Shadow {
   Lighting lighting;
   ToneCurve curve;
   double clarity = 0;  ///< From 0 to 1: how much of what the ground shows the two explain.
-  Daylight daylight;
+  Daylight daylight;   ///< That of its setting.
 
   /// `cast` may have more samples than the other maps.
   View castView() const { return {view.area, cast.size()}; }
@@ -35,7 +34,7 @@ struct Shadow {
 };
 
 /// Finds the shadow of `figure`, with maps of about `side` samples along their longer side.
-Shadow findShadow(const Photo& photo, const Figure& figure, const Setting& setting, int side, const Job& job);
+Shadow findShadow(const Photo& photo, const Figure& figure, Setting setting, int side, const Job& job);
 
 /// `density`, ended without a step where it can no longer be seen.
 float withoutTail(float density);

@@ -49,7 +49,6 @@ struct Made {
   std::vector<FigurePtr> standing;
   Mask extra;
   Repairs repairs;
-  bool completed = false;  ///< Whether its hidden parts have been looked for.
 };
 
 struct MadeCloning {
@@ -64,12 +63,6 @@ Repairs repairsNear(const Repairs& repairs, const cv::Rect& area) {
           .sources = touching(repairs.sources, grown(area, std::max(area.width, area.height))),
           .barred = touching(repairs.barred, grown(area, 2 * std::max(area.width, area.height))),
           .plate = repairs.plate};
-}
-
-void addDaylight(Subject& subject, Daylight daylight) {
-  const auto shadow = std::make_shared<Shadow>(*subject.shadow);
-  shadow->daylight = std::move(daylight);
-  subject.shadow = shadow;
 }
 
 }  // namespace
@@ -119,64 +112,67 @@ struct Props::State {
     return insertedSubject(photo, *space, item, shadows);
   }
 
-  void makeSubject(const Item& item, Quality quality, const Job& job) {
+  void makeFigure(const Item& item, const Job& job) {
     Made& entry = made[item.matte];
     if (entry.box != item.box) entry = {.box = item.box};
+    FigurePtr& figure = entry.subject.figure;
+    if (!figure && !item.insert) figure = std::make_shared<Figure>(photo, *space, item.matte, job, item.box);
+  }
+
+  /// `neighbours`, with the artist's `objects` in place of those that are the same, and without `item`.
+  std::vector<FigurePtr> othersThan(const Item& item, const std::vector<Item>& objects,
+                                    const std::vector<FigurePtr>& neighbours) const {
+    std::vector<FigurePtr> others = apartFrom(objects, neighbours);
+    for (const Item& other : objects) {
+      if (!other.insert && sharedPart(*item.matte, *other.matte) < 0.5)
+        others.push_back(made.at(other.matte).subject.figure);
+    }
+    return others;
+  }
+
+  void makeSubject(const Item& item, const std::vector<Item>& objects, Quality quality, const Job& job) {
+    Made& entry = made.at(item.matte);
     if (entry.subject.shadow && entry.shadowQuality >= quality) return;
     if (item.insert) {
       entry = {addedSubject(item, quality, job), item.box, quality};
       return;
     }
-    FigurePtr& figure = entry.subject.figure;
-    if (!figure) figure = std::make_shared<Figure>(photo, *space, item.matte, job, item.box);
+    const FigurePtr figure = entry.subject.figure;
     const bool full = quality == Quality::full;
     const auto setting = std::make_shared<Setting>(full ? fullSetting(*figure, *space, neighbourhood, job)
                                                         : roughSetting(*figure, *space));
+    const FigurePtr whole =
+        full ? completed(photo, *space, figure, othersThan(item, objects, setting->others), item.box, job)
+             : nullptr;
     job.report("Finding the shadow");
     const auto shadow = std::make_shared<Shadow>(
         findShadow(photo, *figure, *setting, full ? fullShadowSide : previewShadowSide, job));
-    entry = {{figure, setting, shadow, nullptr}, item.box, quality};
-    if (figure->solid().support && !shadow->seen.empty())
-      addDaylight(entry.subject, GroundLight(photo, *figure, *setting, *shadow).under(*shadow));
+    if (whole && !shadow->lighting.lights.empty()) {
+      shadow->proxy = closeProxy(*whole);
+      shadow->contact = Contact(*whole);
+    }
+    entry = {{figure, setting, shadow, nullptr, whole}, item.box, quality};
   }
 
-  /// Gives an object that stands in shade, and is to stand in the sun, the light of something that does.
+  /// Gives an object that leaves the shade the light of the thing with the hardest shadow.
   void findSun(Subject& subject, const Placement& placement, const Job& job) {
     const Figure& figure = *subject.figure;
-    if (!subject.setting || !figure.solid().support || subject.shadow->seen.empty() ||
-        !subject.shadow->daylight.shade.empty())
+    const Daylight& daylight = subject.shadow->daylight;
+    if (subject.sunny ||
+        daylight.shadeOn(figure, placement) - daylight.shadeOn(figure, figure.placed({})) > -0.5F)
       return;
-    const GroundLight light(photo, figure, *subject.setting, *subject.shadow);
-    if (!light.brightens(figure.camera().project(placement.from), figure.camera().project(placement.to)))
-      return;
+    double best = subject.shadow->hardness * subject.shadow->clarity;
     for (const auto& example : examplesOfLight(job)) {
-      if (Daylight daylight = light.under(*example); daylight.shadeOn(figure, figure.placed({})) > 0.5F)
-        return addDaylight(subject, std::move(daylight));
+      if (example->hardness * example->clarity <= best) continue;
+      best = example->hardness * example->clarity;
+      subject.sunny = example;
     }
   }
 
-  /// Makes what `item` needs in order to be drawn, beyond what it needs in order to leave.
-  void makeLooks(const Item& item, const Edit& edit, Quality quality, const Job& job) {
-    Made& entry = made.at(item.matte);
-    Subject& subject = entry.subject;
-    if (item.insert || item.removed) return;
-    if (item.treatment.seeThrough && !subject.glass)
+  void makeGlass(const Item& item) {
+    Subject& subject = made.at(item.matte).subject;
+    if (item.treatment.seeThrough && subject.plate && !subject.glass)
       subject.glass = asGlass(photo, *subject.figure, *subject.plate);
-    if (item.atHome() || quality < Quality::full || entry.completed) return;
-    std::vector<FigurePtr> others = apartFrom(edit.items, subject.setting->others);
-    for (const auto& [matte, other] : made) {
-      if (other.subject.setting && sharedPart(*item.matte, *matte) < 0.5)
-        others.push_back(other.subject.figure);
-    }
-    job.report("Completing the object");
-    subject.whole = completed(photo, *space, subject.figure, others, item.box, job);
-    if (subject.whole && !subject.shadow->lighting.lights.empty()) {
-      const auto shadow = std::make_shared<Shadow>(*subject.shadow);
-      shadow->proxy = closeProxy(*subject.whole);
-      shadow->contact = Contact(*subject.whole);
-      subject.shadow = shadow;
-    }
-    entry.completed = true;
   }
 
   /// Each is painted over the `plates` and the clonings before it.
@@ -289,12 +285,13 @@ StageParts Props::prepare(const Edit& edit, Quality quality, const Job& job) {
   std::erase_if(state_->made, [&](const auto& entry) {
     return std::ranges::find(objects, entry.first, &Item::matte) == objects.end();
   });
+  for (const Item& object : objects) state_->makeFigure(object, job);
   // What no export would show is only made well enough to be dragged.
   for (const Item& object : objects)
-    state_->makeSubject(object, object.atHome() ? Quality::preview : quality, job);
+    state_->makeSubject(object, objects, object.atHome() ? Quality::preview : quality, job);
   for (size_t i = 0; i < objects.size() && !objects[i].insert; ++i)
     state_->makePlateOf(objects, i, edit, hasLeft(objects[i]) ? quality : Quality::preview, job);
-  for (const Item& item : edit.items) state_->makeLooks(item, edit, quality, job);
+  for (const Item& item : edit.items) state_->makeGlass(item);
   if (quality == Quality::full) state_->settle(edit, job);
 
   StageParts parts{state_->photo};

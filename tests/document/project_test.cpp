@@ -148,7 +148,6 @@ TEST_F(ProjectTest, KeepsRepairsAndAVersionTwoFileOpensWhole) {
   settle(document);
   save();
   ASSERT_THAT(failures, testing::IsEmpty());
-  if (const char* copy = std::getenv("RESTAGE_KEEP")) std::filesystem::copy(file, copy);
   for (const std::filesystem::path& path : {file, versionOne.parent_path() / "version-2.restage"}) {
     Composition read = readProject(path).arrangements[0].composition;
     EXPECT_TRUE(read.objects[1].treatment == composition.objects[1].treatment);

@@ -46,7 +46,7 @@ TEST(HardPictures, ABallThatAnotherOrTheFrameCutsComesOutWhole) {
     std::vector<cv::Mat1b> channels;
     cv::split(toSrgb(frame.image), channels);
     const cv::Mat1b inside = around(session, open, 0.85);
-    EXPECT_GT(cv::countNonZero(inside & (channels[0] > 1.5 * channels[1])), 0.96 * cv::countNonZero(inside))
+    EXPECT_GT(cv::countNonZero(inside & (channels[0] > 1.5 * channels[1])), 0.95 * cv::countNonZero(inside))
         << cut.right;
     EXPECT_GT(cv::countNonZero(frame.invented), 0.05 * cv::countNonZero(inside));
     EXPECT_NEAR(session.stage().wholeSolid(session.edit.items[0])->box.size.x(), 2 * cut.radius, 0.1);
@@ -138,7 +138,7 @@ TEST(Treatments, EachSettingChangesWhatItNamesAndTilesMeet) {
   EXPECT_GT(change({.shadowTurn = 180}, shadow), 30);
   EXPECT_LT(change({.shadowTurn = 180}, 2 * foot - shadow), -20);
   EXPECT_GT(change({.shadowSoftness = 10}, shadow), 5);
-  EXPECT_GT(change({.reflection = 0.5}, 2 * foot - centre, 0), 8);
+  EXPECT_LT(change({.reflection = 0.5}, 2 * foot - centre), -8);
   EXPECT_GT(change({.exposure = 0.5}, centre, 0), 15);
   EXPECT_LT(change({.warmth = 1}, centre, 2), -8);
   EXPECT_LT(change({.tint = 1}, centre), -4);

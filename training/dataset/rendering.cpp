@@ -14,6 +14,19 @@ namespace fs = std::filesystem;
 /// Each object that is edited costs the trainer a fill and a shadow fit.
 constexpr size_t mostEditedObjects = 3;
 
+/// A slide must cross the border of a shade that was asked for, or leave the plane of focus.
+bool shows(std::optional<Trait> trait, const Set& set, const Pair& pair) {
+  if (pair.changed.empty() || (trait != Trait::shade && trait != Trait::focus)) return true;
+  const Prop &from = set.objects[pair.changed.front()], &to = pair.after.objects[pair.changed.front()];
+  if (from.foot == to.foot || !from.present || !to.present) return true;
+  if (trait == Trait::focus) return std::abs(set.boxOf(from).center.z() / set.boxOf(to).center.z() - 1) > 0.2;
+  const auto sideOf = [&](const Prop& prop) {
+    return set.shadeBorder->heightOf(prop.foot + Vec3::UnitY() * prop.scale * prop.shape->size.y() / 2) /
+           prop.radius();
+  };
+  return sideOf(from) * sideOf(to) < 0 && std::min(std::abs(sideOf(from)), std::abs(sideOf(to))) > 0.7;
+}
+
 /// The pairs of one scene. They depend on the settings and `scene` alone.
 std::vector<Pair> pairsOf(const DatasetSettings& settings, const Stock& stock, int scene, const Job& job) {
   Dice dice(settings.seed, scene);
@@ -32,7 +45,7 @@ std::vector<Pair> pairsOf(const DatasetSettings& settings, const Stock& stock, i
     for (int edit = 0; edit < settings.edits; ++edit) {
       const std::optional<Pair> pair =
           anyPair(set, free[edit * free.size() / settings.edits], settings.kinds, dice);
-      if (!pair) break;
+      if (!pair || !shows(settings.trait, set, *pair)) break;
       pairs.push_back(*pair);
     }
     if (std::ssize(pairs) == settings.edits) return pairs;

@@ -42,11 +42,13 @@ Prop fitting(Mesh mesh, double roughness) {
 void buildRoom(Set& set, bool glossy, Dice& dice) {
   const double far = 300 * set.unit;
   const Eigen::Vector4f grey(0.45F, 0.45F, 0.45F, 1);
+  // A reflection hardly shows on a pale floor.
+  const float tone = glossy ? 0.25F : 1;
   const Bytes pattern = set.primitives ? Bytes() : floorPattern(dice);
-  set.fittings.push_back(
-      fitting(panel({-far, 0, far}, {2 * far, 0, 0}, {0, 0, -2 * far}, pattern,
-                    set.unit * dice.factor(1.2, 4), set.primitives ? grey : Eigen::Vector4f::Ones()),
-              glossy ? dice.factor(0.02, 0.16) : dice.between(0.3, 1)));
+  set.fittings.push_back(fitting(
+      panel({-far, 0, far}, {2 * far, 0, 0}, {0, 0, -2 * far}, pattern, set.unit * dice.factor(1.2, 4),
+            set.primitives ? grey : Eigen::Vector4f(tone, tone, tone, 1)),
+      glossy ? dice.factor(0.02, 0.16) : dice.between(0.3, 1)));
   set.fittings.back().turn = dice.around(180);
   if (set.primitives || dice.chance(0.12)) return;
   const Eigen::AngleAxisd turn(dice.around(30) * degree, Vec3::UnitY());
@@ -91,8 +93,10 @@ void hangShade(Set& set, Dice& dice) {
   const Vec3 sun = set.lamps.front().toward;
   const Eigen::AngleAxisd turn((dice.around(40) + 180 * dice.below(2)) * degree, Vec3::UnitY());
   const Vec3 away = turn * Vec3(6 * set.unit, 0, 0), along = turn * Vec3(0, 0, 16 * set.unit);
-  set.fittings.push_back(fitting(
-      panel(sun / sun.y() * 9 * set.unit - along / 2 + away * dice.around(0.1), away, along, {}, 1), 1));
+  const Vec3 corner = sun / sun.y() * 9 * set.unit - along / 2 + away * dice.around(0.1),
+             across = along.cross(sun).normalized();
+  set.shadeBorder = Plane{across, -across.dot(corner)};
+  set.fittings.push_back(fitting(panel(corner, away, along, {}, 1), 1));
   set.fittings.back().seen = false;
 }
 

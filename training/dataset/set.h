@@ -41,6 +41,7 @@ struct Set {
   std::vector<Prop> objects;
   std::vector<Prop> fittings;  ///< The floor, the wall, and whatever only throws a shade.
   std::optional<Plane> wall;
+  std::optional<Plane> shadeBorder;  ///< Along the sun's rays, between light and shade.
   std::vector<Lamp> lamps;
   Vec3 sky = Vec3::Ones();
   std::optional<std::filesystem::path> hdri;  ///< In place of the sky and the lamps.
