@@ -48,17 +48,42 @@ Camera cameraFrom(const Json& json, const cv::Size& size) {
   return {size, json.at("fx").get<double>(), {json.at("cx").get<double>(), json.at("cy").get<double>()}};
 }
 
+namespace {
+
+/// Checks a document's shape before it is built. Finding a key takes as long as its object has keys, and the
+/// parser's own callback takes as long for each item as its list is long.
+class Outline : public nlohmann::detail::json_sax_acceptor<Json> {
+ public:
+  explicit Outline(std::string name) : name_(std::move(name)) {}
+
+  bool start_object(size_t) { return start_array(0); }
+  bool end_object() { return end_array(); }
+  bool start_array(size_t) {
+    if (keys_.size() > 32) throw Error(name_ + " nests more than 32 deep");
+    keys_.push_back(0);
+    return true;
+  }
+  bool end_array() {
+    keys_.pop_back();
+    return true;
+  }
+  bool key(const std::string&) {
+    if (++keys_.back() > 256) throw Error(name_ + " has more than 256 keys in one object");
+    return true;
+  }
+
+ private:
+  std::string name_;
+  std::vector<int> keys_;
+};
+
+}  // namespace
+
 Json parseJson(std::span<const unsigned char> bytes, const std::string& name) {
   if (bytes.size() > largestJson) throw Error(name + " is larger than 64 MB");
-  Json json = Json::parse(
-      bytes.begin(), bytes.end(),
-      [&](int depth, Json::parse_event_t, Json&) {
-        if (depth > 32) throw Error(name + " nests more than 32 deep");
-        return true;
-      },
-      /*allow_exceptions=*/false);
-  if (json.is_discarded()) throw Error(name + " is not JSON");
-  return json;
+  if (Outline outline(name); !Json::sax_parse(bytes.begin(), bytes.end(), &outline))
+    throw Error(name + " is not JSON");
+  return Json::parse(bytes.begin(), bytes.end());
 }
 
 std::string textOf(const Json& json) {

@@ -34,3 +34,11 @@ add_test(NAME FirstHour.At150Percent COMMAND end_to_end_tests --gtest_filter=Fir
 set_tests_properties(Window.At150Percent FirstHour.At150Percent PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=1.5)
 target_compile_definitions(end_to_end_tests PRIVATE RESTAGE_PROGRAM="$<TARGET_FILE:restage>")
 add_dependencies(end_to_end_tests restage)
+
+add_test(NAME Networks.OnAvx2 COMMAND inference_tests --gtest_filter=Kernels.*:*AgainstTransformers*automatic)
+set_tests_properties(Networks.OnAvx2 PROPERTIES ENVIRONMENT "ATEN_CPU_CAPABILITY=avx2;ONEDNN_MAX_CPU_ISA=AVX2")
+
+# The job queue alone, for tools/sanitize.
+add_executable(lane_tests EXCLUDE_FROM_ALL document/lane_test.cpp ../document/lane.cpp ../ui/theme.cpp)
+set_target_properties(lane_tests PROPERTIES AUTOMOC ON)
+target_link_libraries(lane_tests PRIVATE restage_core Qt6::Widgets Qt6::Test GTest::gtest_main)

@@ -228,6 +228,7 @@ Shadow findShadow(const Photo& photo, const Figure& figure, Setting setting, int
   const Daylight daylight = findDaylight(photo, figure, setting);
   if (daylight.soft) setting.daylight = daylight;
   Shadow first = shadowUnder({}, photo, figure, setting, side, job);
+  if (first.seen.empty()) return first;
   if (!daylight.soft && isAsDeepAs(first, daylight)) {
     setting.daylight = daylight;
     first = shadowUnder({}, photo, figure, setting, side, job);

@@ -267,6 +267,11 @@ TEST_F(ProjectTest, RefusesANewerVersionAndClaimsBeyondTheLimits) {
   refusal([](Json& json) { json["space"]["depth"]["height"] = 1'000'000; }, "cut short");
   refusal([](Json& json) { json["space"]["depth"]["file"] = "../../etc/passwd"; }, "lacks");
   refusal([](Json& json) { json["arrangements"][0]["objects"] = Json(1001, nullptr); }, "1000 objects");
+  refusal(
+      [](Json& json) {
+        for (int key = 0; key < 300; ++key) json[std::to_string(key)] = 0;
+      },
+      "256 keys");
   Bytes bomb = readFile(versionOne);
   constexpr int unpackedSizeAt = 24;
   std::fill_n(std::ranges::find_end(bomb, std::string_view("PK\1\2")).begin() + unpackedSizeAt, 4, 0xEE);
