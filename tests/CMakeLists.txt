@@ -39,6 +39,16 @@ add_test(NAME Networks.OnAvx2 COMMAND inference_tests --gtest_filter=Kernels.*:*
 set_tests_properties(Networks.OnAvx2 PROPERTIES ENVIRONMENT "ATEN_CPU_CAPABILITY=avx2;ONEDNN_MAX_CPU_ISA=AVX2")
 
 # The job queue alone, for tools/sanitize.
-add_executable(lane_tests EXCLUDE_FROM_ALL document/lane_test.cpp ../document/lane.cpp ../ui/theme.cpp)
+add_executable(lane_tests EXCLUDE_FROM_ALL document/lane_test.cpp ../document/lane.cpp ../ui/theme.cpp
+               sanitize/qt_handovers.cpp)
+set_source_files_properties(sanitize/qt_handovers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 set_target_properties(lane_tests PROPERTIES AUTOMOC ON)
 target_link_libraries(lane_tests PRIVATE restage_core Qt6::Widgets Qt6::Test GTest::gtest_main)
+set(START _ZN11QThreadPool5startEP9QRunnablei)
+set(WAIT _ZN11QThreadPool11waitForDoneEi)
+set(COUNT _ZNK11QThreadPool17activeThreadCountEv)
+set(INVOKE _ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeExPKPKvPKPKcPKPKNS2_18QMetaTypeInterfaceE)
+foreach(function START WAIT COUNT INVOKE)
+  target_compile_definitions(lane_tests PRIVATE RESTAGE_${function}="${${function}}")
+  target_link_options(lane_tests PRIVATE LINKER:--wrap=${${function}})
+endforeach()

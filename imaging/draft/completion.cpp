@@ -17,15 +17,30 @@ constexpr double clearlyBehind = 0.02;  // as a share of the depth
 /// frame.
 constexpr double leastHidden = 0.015, pastTheFrame = 0.35;
 
+/// Whether `other` is plainly in front of `figure`: in the measured `depth` on both sides of where they meet,
+/// and by where it stands. A wrong guess here grows a lump on an object that was whole.
+bool standsBefore(const Figure& other, const cv::Mat1b& cover, const Figure& figure, const cv::Mat1b& visible,
+                  const cv::Mat1f& depth) {
+  const double band = 3 + 0.08 * std::sqrt(cv::countNonZero(visible));
+  const cv::Mat1b theirs = cover & ~visible & spread(visible, band),
+                  ours = visible & ~cover & spread(cover, band);
+  if (!cv::hasNonZero(theirs) || !cv::hasNonZero(ours) ||
+      quantile(depth, theirs, 0.5) > (1 - clearlyBehind) * quantile(depth, ours, 0.5))
+    return false;
+  const std::optional<Plane>& ground = figure.solid().support;
+  return !ground || footDepth(other, *ground) < footDepth(figure, *ground);
+}
+
 /// Where the rest of `figure`, which covers `visible` in `view`, may be.
-cv::Mat1b roomFor(const std::shared_ptr<const Figure>& figure,
+cv::Mat1b roomFor(const Space& space, const std::shared_ptr<const Figure>& figure,
                   const std::vector<std::shared_ptr<const Figure>>& others, const View& view,
                   const cv::Mat1b& visible, const Job& job) {
   cv::Mat1b room = spread(visible, pastTheFrame * std::sqrt(cv::countNonZero(visible)));
   room(view.touching(grown(frameOf(figure->camera().size), -cvCeil(2 / view.scale())))) = 0;
+  const cv::Mat1f depth = resample(space.depth, {frameOf(space.camera.size), space.depth.size()}, view);
   for (const auto& other : others) {
     const cv::Mat1b cover = spread(coverageIn(*other->matte(), view) > 127, 3);
-    if (!cv::hasNonZero(cover & visible)) continue;
+    if (!cv::hasNonZero(cover & visible) || !standsBefore(*other, cover, *figure, visible, depth)) continue;
     for (const Remnant& remnant : remnantsBehind(*other, {figure}, view, cover, job, clearlyBehind))
       room(remnant.room.bounds()) |= remnant.room.pixels;
   }
@@ -76,7 +91,7 @@ std::shared_ptr<const Figure> completed(const Photo& photo, const Space& space,
   const Mask& matte = *figure->matte();
   const View view = View::of(grown(matte.bounds(), 8 + std::max(matte.pixels.cols, matte.pixels.rows)), 1024);
   const cv::Mat1b visible = coverageIn(matte, view) > 127;
-  const cv::Mat1b room = roomFor(figure, others, view, visible, job);
+  const cv::Mat1b room = roomFor(space, figure, others, view, visible, job);
   const cv::Rect around = grown(cv::boundingRect(room | visible), 4) & frameOf(view.size);
   if (!cv::hasNonZero(room & visible)) return nullptr;
   const cv::Mat1b rest = fill::coverageBehind(visible(around), room(around));

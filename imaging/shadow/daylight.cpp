@@ -16,7 +16,7 @@ constexpr int daylightSide = 320;
 /// shade.
 constexpr double leastDaylight = 0.5, leastOfGround = 0.15;
 /// The share of the ground's variation that two levels must explain. They explain 0.75 of an even gradient.
-constexpr double leastTwoLevelled = 0.8;
+constexpr double leastTwoLevelled = 0.88;
 constexpr double narrowestPenumbra = 3;  // in samples
 
 /// The ground's colour without its pattern and without things' own shadows, which are narrower than `width`.

@@ -53,6 +53,12 @@ TEST(HardPictures, ABallThatAnotherOrTheFrameCutsComesOutWhole) {
   }
 }
 
+TEST(HardPictures, WhatStandsInFrontIsNotCompleted) {
+  Session session({{0.1, 1.6}, {0.2, 2.05}});
+  session.move(0, {-0.5, 1.6});
+  EXPECT_EQ(session.stage().wholeSolid(session.edit.items[0]), nullptr);
+}
+
 TEST(HardPictures, GlassLeavesItsBackgroundBehindAndShowsTheNewOne) {
   Session session({red});
   const auto behindGlass = [](const Ball& ball) {
