@@ -56,6 +56,7 @@ class Outline : public nlohmann::detail::json_sax_acceptor<Json> {
  public:
   explicit Outline(std::string name) : name_(std::move(name)) {}
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the parser is a template
   bool start_object(size_t) { return start_array(0); }
   bool end_object() { return end_array(); }
   bool start_array(size_t) {
@@ -71,6 +72,7 @@ class Outline : public nlohmann::detail::json_sax_acceptor<Json> {
     if (++keys_.back() > 256) throw Error(name_ + " has more than 256 keys in one object");
     return true;
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   std::string name_;
