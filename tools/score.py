@@ -71,13 +71,19 @@ def row(name: str, figures: dict[str, float]) -> str:
     return f"{name:10}" + "".join(f"  {key} {value:.2f}" for key, value in figures.items())
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def read_options(description: str | None, made: str) -> argparse.Namespace:
+    """Also creates the folder for what is `made`."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("cases", type=Path, help="a folder of case folders")
-    parser.add_argument("output", type=Path, help="where the edited pictures go")
+    parser.add_argument("output", type=Path, help=f"where the {made} go")
     parser.add_argument("--program", default=str(Path(__file__).parents[1] / "run"))
     options = parser.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)
+    return options
+
+
+def main() -> None:
+    options = read_options(__doc__, "edited pictures")
 
     groups: dict[str, list[dict[str, float]]] = defaultdict(list)
     for description in sorted(options.cases.glob("*/case.json")):

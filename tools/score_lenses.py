@@ -4,15 +4,13 @@ case folders. The true normal is in the frame of the camera that would have take
 opencv-python-headless.
 """
 
-import argparse
 import json
-from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from score import read, row
+from score import read, read_options, row
 from score_geometry import Array, analyze, floor_error
 
 Copy = tuple[NDArray[Any], Array]
@@ -50,12 +48,7 @@ def barrelled(picture: Array, normal: Array) -> Copy:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", type=Path, help="a folder of case folders")
-    parser.add_argument("output", type=Path, help="where the copies go")
-    parser.add_argument("--program", default=str(Path(__file__).parents[1] / "run"))
-    options = parser.parse_args()
-    options.output.mkdir(parents=True, exist_ok=True)
+    options = read_options(__doc__, "copies")
 
     cases: list[dict[str, float]] = []
     for index, description in enumerate(sorted(options.cases.glob("*/case.json"))):
