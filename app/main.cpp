@@ -5,6 +5,7 @@
 #include "app/command_line.h"
 #include "app/console.h"
 #include "core/files.h"
+#include "core/threads.h"
 #include "ui/editor.h"
 
 namespace restage {
@@ -48,6 +49,7 @@ int main(int argc, char** argv) {
   using namespace restage;
   // Past a limit on file sizes, a write then fails as it does on a full disk, and is cleared away.
   std::signal(SIGXFSZ, SIG_IGN);
+  keepFreedMemory();
   try {
     return obey(argc, argv);
   } catch (const UsageError& error) {

@@ -23,8 +23,9 @@ Body faceted(Body body, const Closeup& closeup) {
   const Cuboid cuboid = fitCuboid(closeup, body.box);
   const double likeness = cuboid.likeness;
   if (likeness == 0) return body;
+  // The faces run on past the outline. Levelled off at its samples, they would turn into a wavy edge.
   const cv::Mat1f faces =
-      blurred(interpolated(inverseDepthOf(cuboid.box, closeup.camera), closeup.mask), 0.7);
+      blurred(interpolated(inverseDepthOf(cuboid.box, closeup.camera), spread(closeup.mask, 5)), 0.7);
   return {body.inverse + (faces - body.inverse) * likeness, likeness > 0.5 ? cuboid.box : body.box};
 }
 

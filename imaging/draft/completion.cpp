@@ -73,12 +73,11 @@ cv::Mat1b featuresOf(const LinearImage& image, const cv::Mat1b& visible) {
 /// `space`, with the object's own depth where `hidden` covers it.
 Space uncovered(Space space, const Mask& matte, const Mask& hidden) {
   const View whole{frameOf(space.camera.size), space.depth.size()};
-  const cv::Mat1b covered = spread(coverageIn(hidden, whole) > 0, 2);
-  const cv::Mat1b core = spread((coverageIn(matte, whole) > 200) & ~covered, -1.5);
+  const cv::Mat1b rest = coverageIn(hidden, whole), own = coverageIn(matte, whole);
+  const cv::Mat1b covered = spread(rest > 0, 2), core = spread((own > 200) & ~covered, -1.5);
   if (!cv::hasNonZero(core)) return space;
   space.depth = space.depth.clone();
-  interpolated(space.depth, core)
-      .copyTo(space.depth, covered & (coverageIn(hidden, whole) + coverageIn(matte, whole) > 0));
+  interpolated(space.depth, core).copyTo(space.depth, covered & ((rest | own) > 0));
   return space;
 }
 

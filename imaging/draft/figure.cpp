@@ -81,11 +81,15 @@ Layer Figure::draw(const Placement& placement, const View& view, const Shading& 
           layer.invented.empty() ? cv::Mat1b() : layer.invented(wanted)};
 }
 
-cv::Rect2d Figure::bounds(const Placement& placement) const {
-  cv::Rect2d result;
-  for (const Vec3& point : look_->extent())
-    result |= cv::Rect2d(camera().project(placedInFront(point, placement)), cv::Size2d(1, 1));
-  return result;
+[[gnu::flatten]] cv::Rect2d Figure::bounds(const Placement& placement) const {
+  Eigen::AlignedBox2d slopes;
+  for (const Vec3& point : look_->extent()) {
+    const Vec3 placed = placedInFront(point, placement);
+    slopes.extend(Eigen::Vector2d(placed.head<2>() / placed.z()));
+  }
+  if (slopes.isEmpty()) return {};
+  return {camera().project(slopes.min().homogeneous()),
+          camera().project(slopes.max().homogeneous()) + cv::Point2d(1, 1)};
 }
 
 std::vector<std::vector<cv::Point2d>> Figure::outline(const Placement& placement) const {

@@ -7,7 +7,9 @@ namespace restage {
 float Light::on(const Vec3f& normal, const Vec3f& up) const {
   if (spread == ambient) return share * (1 + normal.dot(up)) / 2;
   // A wide light reaches round the terminator.
-  const auto wrapped = [&](float cosine) { return (cosine + std::hypot(cosine, spread + 0.1F)) / 2; };
+  const auto wrapped = [&](float cosine) {
+    return (cosine + Eigen::Vector2f(cosine, spread + 0.1F).norm()) / 2;
+  };
   constexpr float lowest = 0.35F;
   return share * wrapped(normal.dot(toward)) / wrapped(std::max(lowest, up.dot(toward)));
 }
@@ -26,6 +28,7 @@ float Lighting::on(const Vec3f& normal) const {
 }
 
 float Shading::gain(const Vec3& seen, const Vec3& own) const {
+  if (!foreign && seen == own && turn == Eigen::Matrix3d::Identity()) return 1;
   // Neither the normals nor the lights are exact, and too little relighting shows less than too much.
   constexpr float caution = 0.25F;
   constexpr float usual = 0.8F;

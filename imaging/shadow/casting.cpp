@@ -28,6 +28,19 @@ View coarsened(const View& view, double wantedScale, int margin) {
   return {{cells.x * pitch, cells.y * pitch, cells.width * pitch, cells.height * pitch}, cells.size()};
 }
 
+/// `proxy` with about one point in each cube of the side `spacing`.
+Proxy thinned(Proxy proxy, float spacing) {
+  const int side = static_cast<int>(2 * proxy.radius / spacing) + 1;
+  std::vector<uchar> taken(static_cast<size_t>(side) * side * side);
+  const Vec3f corner = proxy.centre - Vec3f::Constant(proxy.radius);
+  std::erase_if(proxy.points, [&](const Vec3f& point) {
+    const Eigen::Vector3i cell = ((point - corner) / spacing).cast<int>();
+    return std::exchange(taken[(cell.z() * side + cell.y()) * side + cell.x()], 1) != 0;
+  });
+  proxy.spacing = spacing;
+  return proxy;
+}
+
 }  // namespace
 
 CastShadow::CastShadow(const Shadow& shadow, const Figure& figure, const Placement& placement)
@@ -106,10 +119,13 @@ float CastShadow::carriedAt(const Vec3& point) const {
 
 cv::Mat1f CastShadow::modelled(const Surface& surface, const View& view) const {
   constexpr double samplesAcrossProxy = 110;
-  const Proxy proxy = placed(shadow_.proxy, placement_);
+  Proxy proxy = placed(shadow_.proxy, placement_);
   const double across =
       2 * proxy.radius * figure_.camera().focal / std::max<double>(proxy.centre.z(), proxy.radius);
   const View grid = coarsened(view, samplesAcrossProxy / across, 5);
+  // A reduced view, as of a drag, cannot show all of the proxy.
+  const auto spacing = static_cast<float>(2 * proxy.radius / std::max(24.0, across * view.scale() / 4));
+  if (view.scale() < 0.5 && spacing > 1.4F * proxy.spacing) proxy = thinned(std::move(proxy), spacing);
   cv::Mat3f points(grid.size);
   forEachSample(grid.size, [&](int y, int x) {
     const Vec3 point = surface(grid.toPhoto(cv::Point(x, y)));
@@ -140,8 +156,12 @@ cv::Rect2d CastShadow::carriedReach() const {
   cv::Rect2d reach;
   const int stride = 1 + std::max(shadow_.cast.cols, shadow_.cast.rows) / 100;
   for (int y = 0; y < shadow_.cast.rows; y += stride) {
+    std::vector<int> shaded;
     for (int x = 0; x < shadow_.cast.cols; x += stride) {
-      if (shadow_.cast(y, x) == 0) continue;
+      if (shadow_.cast(y, x) != 0) shaded.push_back(x);
+    }
+    if (shaded.empty()) continue;
+    for (const int x : {shaded.front(), shaded.back()}) {
       const auto point = shadow_.ground.hit(camera.ray(shadow_.castView().toPhoto(cv::Point(x, y))));
       if (!point) continue;
       const double radius = stride / shadow_.castView().scale() * slide_.scale * point->z() / camera.focal;

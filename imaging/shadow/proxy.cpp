@@ -115,11 +115,17 @@ Silhouette::Silhouette(const Proxy& proxy, const Vec3f& towardLight) {
   cellsFromCamera_ << across.transpose(), towardLight.cross(across).transpose(), towardLight.transpose();
   cellsFromCamera_ /= cell;
   offset_ = Vec3f::Constant(static_cast<float>(side) / 2) - cellsFromCamera_ * proxy.centre;
-  heights_ = cv::Mat1f(side, side, std::numeric_limits<float>::lowest());
+  heights_.create(side, side);
+  float* const heights = heights_[0];
+  std::fill_n(heights, side * side, std::numeric_limits<float>::lowest());
+  // With a fourth row, each column is one vector.
+  Eigen::Matrix4f map = Eigen::Matrix4f::Zero();
+  map.topRows<3>() << cellsFromCamera_, offset_;
   for (const Vec3f& point : proxy.points) {
-    const Vec3f at = cellsFromCamera_ * point + offset_;
-    float& height = heights_(static_cast<int>(at.y()), static_cast<int>(at.x()));
-    height = std::max(height, at.z());
+    const Eigen::Vector4f at =
+        map.col(0) * point.x() + map.col(1) * point.y() + map.col(2) * point.z() + map.col(3);
+    float& height = heights[static_cast<int>(at.y()) * side + static_cast<int>(at.x())];
+    height = height > at.z() ? height : at.z();
   }
 }
 
