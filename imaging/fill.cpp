@@ -29,8 +29,9 @@ void complete(const FillTask& task, const Remnant& remnant, LinearImage& result,
   const cv::Rect area = (remnant.visible.bounds() | remnant.room.bounds()) & frameOf(result.size());
   const cv::Mat1b visible = remnant.visible.cut(area) & ~task.hole(area);
   const cv::Mat1b room = remnant.room.cut(area);
-  const cv::Mat1b coverage =
-      (fill::coverageBehind(visible, room) | remnant.visible.cut(area)) & task.hole(area);
+  cv::Mat1b known;
+  cv::GaussianBlur(remnant.visible.cut(area), known, {5, 5}, 0.7);
+  const cv::Mat1b coverage = cv::max(fill::coverageBehind(visible, room), known) & task.hole(area);
   if (!cv::hasNonZero(coverage)) return;
   job.check();
   const LinearImage own = continued(task.image(area), visible, room, coverage > 0, task.camera.focal, job);

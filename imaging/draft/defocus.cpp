@@ -74,7 +74,9 @@ Defocus measureDefocus(const Photo& photo, const Space& space) {
 
   std::vector<double> blurs(bands.size());
   std::ranges::transform(bands, blurs.begin(), &Band::blur);
-  const double sharpest = quantile(blurs, 0.2), softest = quantile(blurs, 0.85);
+  // One soft band may be a shadow's edge. The far end of a scene is often only two bands deep.
+  std::ranges::sort(blurs);
+  const double sharpest = quantile(blurs, 0.2), softest = blurs[blurs.size() - 2];
   if (softest < 1.6 * sharpest + 0.3) return {};
   const auto misfit = [&](const auto& blurAt) {
     double sum = 0;
@@ -83,7 +85,7 @@ Defocus measureDefocus(const Photo& photo, const Space& space) {
   };
   // Soft shadows and bare walls also leave some depths without sharp edges, but not in the order that a lens
   // does.
-  double least = 0.6 * misfit([usual = quantile(blurs, 0.5)](double) { return usual; });
+  double least = 0.66 * misfit([usual = quantile(blurs, 0.5)](double) { return usual; });
   Defocus best;
   const double range = bands.back().inverse - bands.front().inverse;
   for (int place = 0; place <= 40; ++place) {

@@ -42,6 +42,40 @@ void keepOffTheGround(const Figure& other, const View& view, cv::Mat1b& room) {
   });
 }
 
+/// The part of `room` through which `other` reaches down to `ground`, where its foot is hidden. The outline
+/// alone would close just below what is `visible`, and leave it floating. It stands behind `front`.
+cv::Mat1b stemOf(const Figure& other, const Box& front, const Plane& ground, const View& view,
+                 const cv::Mat1b& visible, const cv::Mat1b& room) {
+  const double nearest = front.foot().z() + std::min(front.size.x(), front.size.z()) / 2;
+  const cv::Rect bounds = cv::boundingRect(visible);
+  cv::Mat1b lower = visible.clone();
+  lower.rowRange(0, bounds.br().y - std::max(1, bounds.height / 2)) = 0;
+  const cv::Rect waist = cv::boundingRect(lower);
+  const Camera& camera = other.camera();
+  const cv::Point2d middle = view.toPhoto(cv::Point2d(waist.tl() + waist.br()) / 2);
+  // A depth model stands whatever it sees of a thing on the ground, so it puts this one too far back.
+  const double measured =
+      std::min(other.pointAt(middle).z(), std::lerp(footDepth(other, ground), nearest, 0.35));
+  const Vec3 away = (ground.below(camera.ray(middle)) - ground.below(Vec3::Zero())).normalized();
+  const cv::Mat1b free = spread(visible | room | convexHullOf(lower), 1.5);
+  // Its depth is rough, so it is pushed back until no ground shows where it would stand.
+  for (int step = 0; step < 12; ++step) {
+    const double z = std::max(measured, nearest) * (1 + 0.015 * step);
+    const double radius = 0.45 * waist.width / view.scale() * z / camera.focal;
+    const Vec3 foot = ground.below(camera.ray(middle) * z) + away * radius;
+    cv::Mat1b stem = lower.clone();
+    for (int i = 0; i < 24; ++i) {
+      const Vec3 rim = foot + Eigen::AngleAxisd(i * CV_PI / 12, ground.normal) * away * radius;
+      const cv::Point sample = view.fromPhoto(camera.project(rim));
+      if (frameOf(view.size).contains(sample)) stem(sample) = 255;
+    }
+    stem = convexHullOf(stem);
+    if (cv::boundingRect(stem).br().y <= bounds.br().y + 2) break;
+    if (cv::countNonZero(stem & ~free) < 0.08 * cv::countNonZero(stem & ~visible)) return stem & room;
+  }
+  return {};
+}
+
 }  // namespace
 
 double footDepth(const Figure& figure, const Plane& ground) {
@@ -79,14 +113,22 @@ std::vector<Remnant> remnantsBehind(const Figure& figure, std::vector<std::share
                                         leastReach * std::hypot(along.width, along.height),
                                     1.0, 1.5 * std::max(bounds.width, bounds.height));
 
-    const cv::Rect area = grown(bounds, cvCeil(reach)) & frame;
+    const cv::Rect area = grown(bounds, cvCeil(std::max<double>(reach, bounds.height))) & frame;
     const View part = view.part(area);
-    const cv::Mat1b visible = coverageIn(*(*other)->matte(), part) > 127;
+    cv::Mat1b visible = coverageIn(*(*other)->matte(), part) > 127;
     cv::Mat1b room = hole(area).clone();
     for (auto nearer = other + 1; nearer != others.end(); ++nearer)
       room |= coverageIn(*(*nearer)->matte(), part) > 127;
+    const std::optional<Plane>& ground = figure.solid().support;
+    const cv::Mat1b stem = ground && step > sideBySide / 2 && cv::hasNonZero(visible)
+                               ? stemOf(**other, figure.solid().box, *ground, part, visible, room)
+                               : cv::Mat1b();
     room &= spread(visible, reach) | convexHullOf(visible);
     keepOffTheGround(**other, part, room);
+    if (!stem.empty()) {
+      room |= stem;
+      visible |= stem & hole(area);
+    }
     remnants.push_back({{area.tl(), visible}, {area.tl(), room}});
   }
   return remnants;

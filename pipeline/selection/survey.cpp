@@ -62,6 +62,16 @@ bool isFlatThing(const Reading& reading, const Prominence& prominence, int large
          shareIn(cells, prominence.promise() > 0) > 0.3;
 }
 
+/// The thing at `pixel` without `own`, for when the model has taken the two for one.
+std::optional<Reading> thingBeside(const cv::Mat1b& own, const cv::Point2d& pixel, const Sight& whole,
+                                   const Prominence& prominence) {
+  std::vector<Reading> answers = whole.read({{pixel}});
+  std::erase_if(answers, [&](const Reading& answer) {
+    return answer.firmness < 0.8 || shareIn(own, answer.cells()) > 0.1 || !isThing(answer, prominence);
+  });
+  return answers.empty() ? std::nullopt : std::optional(std::ranges::max(answers, {}, &Reading::size));
+}
+
 bool isPartOf(const Reading& part, const Reading& other) {
   return part.size() <= other.size() && shareIn(part.cells(), other.cells()) > 0.6;
 }
@@ -103,6 +113,8 @@ void Survey::search(const cv::Mat1b& area, const cv::Mat1b& own, const Job& job)
     // The things in the boot of a car that fills the frame are still things.
     if (isPlace(found) && prominence_->around(found.cells()).behind > leastHiding)
       found = whole_->read({{pixel}}).back();
+    if (cv::hasNonZero(own) && shareIn(own, found.cells()) > 0.5)
+      found = thingBeside(own, pixel, *whole_, *prominence_).value_or(found);
     const bool thing = isThing(found, *prominence_);
     if (thing) admit(found);
     // A loose reading of a wall may take in things that stand before it, so it settles them only if it
