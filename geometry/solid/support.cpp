@@ -15,6 +15,9 @@ constexpr double floorTolerance = 0.07;
 /// The step in depth, as a share of it, that the network leaves between an object and what it touches:
 /// a part that is fixed, and one for each span of the object.
 constexpr double looseness = 0.05, loosenessPerSpan = 0.8, occluderStep = 0.06;
+/// It can put a thing on thin legs this many times nearer than its feet. Over bare floor, that is far
+/// likelier than that the thing floats.
+constexpr double mostOverFloor = 1.35;
 /// The share of a level plane's slope that the network gives a small one at least.
 constexpr double faintestSlope = 0.3;
 /// How far below what is seen of an object its hidden base can be, in spans.
@@ -100,7 +103,8 @@ Footing findFooting(const Space& space, const Closeup& closeup, const cv::Mat1f&
   if (belowHorizon) {
     const cv::Mat1f floor = inverseDepthOf(*space.floor, closeup.camera);
     const cv::Mat1b bare = base.under & (cv::abs(floor / closeup.inverse - 1) < floorTolerance);
-    if (3 * cv::countNonZero(bare) > cv::countNonZero(base.under) && sole < gap * floor(closeup.lowest))
+    if (3 * cv::countNonZero(bare) > cv::countNonZero(base.under) &&
+        sole < std::max(gap, mostOverFloor) * floor(closeup.lowest))
       return {space.floor, true};
   }
   // Carried along a level plane to the object's lowest sample, where it can be compared with the object.

@@ -83,13 +83,13 @@ Daylight findDaylight(const Photo& photo, const Figure& figure, const Setting& s
   const cv::Mat1f fine = greyOf(level), texture = cv::abs(fine - blurredWithin(fine, known, 3));
   const double unlike =
       std::abs(std::log((quantile(texture, lit, 0.6) + 0.02) / (quantile(texture, dark, 0.6) + 0.02)));
-  const cv::Mat1b border = spread(lit, 1) & dark;
-  const cv::Mat1b between = spread(border, 12) & known & (cv::abs(grey - (high + low) / 2) < 0.3 * step);
-  const double penumbra = cv::countNonZero(between) / (cv::countNonZero(border) + 10.0);
   if (step < leastDaylight || explained < leastTwoLevelled || cv::norm(tint - cv::Vec3f::all(1)) > 0.5 ||
       unlike > 0.7)
     return {};
 
+  const cv::Mat1b border = spread(lit, 1) & dark;
+  const cv::Mat1b between = spread(border, 12) & known & (cv::abs(grey - (high + low) / 2) < 0.3 * step);
+  const double penumbra = cv::countNonZero(between) / (cv::countNonZero(border) + 10.0);
   cv::Mat1f shade(view.size);
   forEachSample(view.size, [&](int y, int x) {
     shade(y, x) = std::clamp<float>(1.2 * (high - grey(y, x)) / step - 0.1, 0, 1);

@@ -180,11 +180,10 @@ struct Props::State {
                                                          std::vector<std::shared_ptr<const Plate>> plates,
                                                          const Job& job) {
     clonings.resize(wanted.size());
-    const size_t first = plates.size();
+    const std::vector<std::shared_ptr<const Plate>> under = plates;
     bool stale = false;
     for (size_t i = 0; i < wanted.size(); ++i) {
       MadeCloning& entry = clonings[i];
-      const std::vector under(plates.begin(), plates.begin() + static_cast<ptrdiff_t>(first));
       if (!stale && (entry.cloning != wanted[i] || entry.under != under)) {
         std::fill(clonings.begin() + static_cast<ptrdiff_t>(i), clonings.end(), MadeCloning());
         stale = true;
@@ -193,11 +192,11 @@ struct Props::State {
         job.report("Cloning");
         if (!surfaces) surfaces = surfacesBehind(*space, cv::Mat1b::zeros(space->depth.size()), space->floor);
         entry = {wanted[i], under,
-                 cloned(photo, space->camera, first > 0 ? backdrop : *surfaces, wanted[i], plates)};
+                 cloned(photo, space->camera, under.empty() ? *surfaces : backdrop, wanted[i], plates)};
       }
       if (entry.plate) plates.push_back(entry.plate);
     }
-    return {plates.begin() + static_cast<ptrdiff_t>(first), plates.end()};
+    return {plates.begin() + std::ssize(under), plates.end()};
   }
 
   /// Makes the plate of objects[index] over those of the objects before it that have left.

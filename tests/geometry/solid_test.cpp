@@ -67,6 +67,18 @@ TEST_P(Solids, ACartonGetsItsBoxAndFlatFaces) {
     ASSERT_NEAR(outside(solid.box, point), 0, 0.02);
 }
 
+TEST_P(Solids, ACartonsFacesRunStraightPastItsOutline) {
+  const Solid solid = fitSolid(space_, matte_);
+  const cv::Mat1f inverse = 1 / solid.relief;
+  const cv::Mat1b inside = resized(matte_.cut(solid.bounds), inverse.size()) > 127;
+  cv::Mat1f bend;
+  cv::Laplacian(inverse, bend, CV_32F);
+  double least = 0, most = 0;
+  cv::minMaxLoc(inverse, &least, &most, nullptr, nullptr, inside);
+  const cv::Mat1b rim = spread(inside, 1) & ~spread(inside, -1);
+  EXPECT_LT(quantile(valuesOf(cv::abs(bend), rim), 0.5), 1e-4 * (most - least));
+}
+
 TEST_P(Solids, ABallComesOutRound) {
   const double radius = showBall();
   const Solid solid = fitSolid(space_, matte_);
@@ -90,6 +102,14 @@ TEST_P(Solids, ATableIsTheSupportOfWhatStandsOnIt) {
   const Solid solid = fitSolid(space_, matte_);
   ASSERT_TRUE(solid.support);
   EXPECT_NEAR(solid.support->distance / truth_.floor.distance, 1, 0.02);
+}
+
+TEST_P(Solids, AThingThatIsMeasuredALittleTooNearStillStandsOnTheFloor) {
+  const double gap = 1.09 + 0.8 * std::sqrt(cv::countNonZero(matte_.pixels)) / space_.camera.focal;
+  cv::Mat1f(space_.depth / gap).copyTo(space_.depth, matte_.cut(frameOf(space_.depth.size())));
+  const Solid solid = fitSolid(space_, matte_);
+  ASSERT_TRUE(solid.support);
+  EXPECT_EQ(solid.support->distance, truth_.floor.distance);
 }
 
 TEST_P(Solids, APictureOnAWallHasNoSupport) {

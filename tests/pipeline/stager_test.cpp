@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "imaging/draft/remnants.h"
 #include "tests/support/session.h"
 
 namespace restage {
@@ -112,6 +113,31 @@ TEST(Stager, ALargeThingRightBehindARemovedOneIsMadeWhole) {
   const cv::Mat4b picture = session.picture();
   const Vec3 hidden = session.studio.centreOf(small) + session.studio.up * 0.6 * small.radius;
   EXPECT_GT(session.levelAt(picture, hidden, 1), session.levelAt(picture, hidden, 0) + 20);
+}
+
+TEST(Stager, APostReachesTheFloorOnlyWhereItsFootIsHidden) {
+  const Studio studio{{{0, 1.9, 0.25}}};
+  const Figure ball(studio.photo(), *studio.space(), studio.matte(0), {});
+  const View view = View::of(frameOf(studio.camera.size));
+  const cv::Mat1b hole = coverageIn(*ball.matte(), view) > 0;
+  for (const double right : {0.0, 0.37}) {
+    const Vec3 foot = studio.footOf({right, 2.7});
+    const cv::Point base = studio.camera.project(foot);
+    cv::Mat1b post(view.size, 0);
+    post({base.x - 10, base.y - 60, 20, 60}) = 255;
+    const auto matte = std::make_shared<Mask>(trimmed({{}, post & ~hole}));
+    const Solid solid{studio.floor,
+                      {foot + studio.up * 0.3, {0.14, 0.6, 0.14}, levelAxes(studio.up)},
+                      matte->bounds(),
+                      cv::Mat1f(4, 4, static_cast<float>((foot + studio.up * 0.35).z()))};
+    const auto other =
+        std::make_shared<const Figure>(studio.camera, matte, solid, LinearImage::zeros(matte->pixels.size()));
+    cv::Mat1b whole = matte->cut(frameOf(view.size));
+    for (const Remnant& remnant : remnantsBehind(ball, {other}, view, hole, {}))
+      whole |= remnant.visible.cut(frameOf(view.size));
+    EXPECT_EQ(hole(base) != 0, right == 0);
+    EXPECT_NEAR(cv::boundingRect(whole).br().y, base.y, 8) << right;
+  }
 }
 
 TEST(Stager, ACopyLeavesItsOriginal) {
