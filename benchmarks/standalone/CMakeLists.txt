@@ -1,4 +1,4 @@
-# Builds the networks and their benchmark where there is only libtorch and nlohmann's JSON, as on a GPU server:
+# Builds the networks and their benchmarks where there is only libtorch and nlohmann's JSON, as on a GPU server:
 #   cmake -S benchmarks/standalone -B build/standalone -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH=LIBTORCH
 # Such a server has the tools that came with its CUDA, so this asks for older ones than the editor does.
 cmake_minimum_required(VERSION 3.28)
@@ -20,5 +20,7 @@ if(MPI_FOUND)
   add_subdirectory(${PROJECT_SOURCE_DIR}/training/loop loop)
 endif()
 
-add_executable(engine_benchmark ../engine_benchmark.cpp)
-target_link_libraries(engine_benchmark PRIVATE restage_inference)
+foreach(program engine_benchmark network_benchmark)
+  add_executable(${program} ../${program}.cpp)
+  target_link_libraries(${program} PRIVATE restage_inference)
+endforeach()

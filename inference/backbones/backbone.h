@@ -20,6 +20,8 @@ class Backbone {
   virtual double mu(Grid grid, int /*steps*/) const { return schedule.mu(grid.tokens()); }
 
   Schedule schedule;
+  /// That of its Lightning adapters, which need few steps and no guidance.
+  std::optional<Schedule> distilled;
   Autoencoder autoencoder;
   Transformer transformer;
   Positions positions;

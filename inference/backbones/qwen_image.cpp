@@ -125,7 +125,9 @@ class QwenImage : public Backbone {
             const TokenizerLoader& tokenizers)
       : Backbone(checkpoint, loadCausalAutoencoder(vae.config, vae.weights), qwenTransformer(files),
                  {.widths = files.config.integers("axes_dims_rope"), .centred = true, .textStep = {1, 1, 1}}),
-        reader_({checkpoint, "text_encoder"}, checkpoint.folder / "processor", tokenizers) {}
+        reader_({checkpoint, "text_encoder"}, checkpoint.folder / "processor", tokenizers) {
+    distilled.emplace(3.0);
+  }
 
   bool readsPictures() const override { return true; }
 

@@ -40,7 +40,10 @@ at::Tensor sample(Backbone& backbone, const Request& request, std::span<const Te
                   const std::function<void(const Step&)>& observe) {
   const at::Tensor& first = references.front();
   const Grid grid{first.size(0), first.size(1)};
-  const std::vector<float> sigmas = backbone.schedule.sigmas(request.steps, backbone.mu(grid, request.steps));
+  constexpr int mostDistilledSteps = 8;
+  const bool few = request.fast && request.steps <= mostDistilledSteps && request.guidance == 1;
+  const std::vector<float> sigmas = (few ? backbone.distilled.value_or(backbone.schedule) : backbone.schedule)
+                                        .sigmas(request.steps, backbone.mu(grid, request.steps));
   const Modulations modulations =
       backbone.transformer.modulations(sigmas, request.guidance, texts.front(), [&](double) { pulse(0); });
   std::vector<at::Tensor> streams{noiseLike(first, backbone.drawsNoisePacked, request.seed)};

@@ -124,6 +124,24 @@ TEST_P(EachEngine, AFastRunDoesLessAndDrawsAboutTheSame) {
   }
 }
 
+TEST_P(EachEngine, AShortFastRunWithoutGuidanceHasLightningsLevelsOnQwenAlone) {
+  const Inferring inferring;
+  Request request = Reference(GetParam()).request;
+  request.steps = 4;
+  request.guidance = 1;
+  const std::unique_ptr<Backbone> backbone = loadBackbone(checkpointOf(GetParam()), openTokenizer);
+  const std::vector<Text> texts = backbone->read({request.prompt}, request.references, quiet);
+  const std::vector latents(request.references.size(),
+                            backbone->autoencoder.encode(request.references[0], quiet));
+  for (const bool fast : {false, true}) {
+    request.fast = fast;
+    std::vector<float> levels;
+    sample(*backbone, request, texts, latents, quiet,
+           [&](const Step& step) { levels = valuesOf(step.sigmas); });
+    EXPECT_EQ(levels == (std::vector{1.F, 0.9F, 0.75F, 0.5F}), fast && GetParam() == "qwen");
+  }
+}
+
 TEST_P(EachEngine, PreviewsEachStepAndEncodesNothingTwice) {
   const Request request = Reference(GetParam()).request;
   Diffusion diffusion(checkpointOf(GetParam()), openTokenizer);
