@@ -124,7 +124,7 @@ TEST(Stager, APostReachesTheFloorOnlyWhereItsFootIsHidden) {
     const Vec3 foot = studio.footOf({right, 2.7});
     const cv::Point base = studio.camera.project(foot);
     cv::Mat1b post(view.size, 0);
-    post({base.x - 10, base.y - 60, 20, 60}) = 255;
+    post({base.x - 10, base.y - 85, 20, 85}) = 255;
     const auto matte = std::make_shared<Mask>(trimmed({{}, post & ~hole}));
     const Solid solid{studio.floor,
                       {foot + studio.up * 0.3, {0.14, 0.6, 0.14}, levelAxes(studio.up)},
