@@ -133,18 +133,11 @@ Finisher::Finisher(const Stage& stage, const Edit& edit, const View& view)
   }
   cv::Mat1b holes = cv::Mat1b::zeros(view.size);
   invented_ = softSharesOf(draft.invented.empty() ? holes : draft.invented);
-  cv::Mat1b glass = cv::Mat1b::zeros(view.size);
-  for (const Item& item : edit.items) {
-    const Subject* subject = stage.parts().find(item);
-    if (!item.treatment.seeThrough || item.removed || subject == nullptr) continue;
-    const Figure& figure = *subject->figure;
-    cv::Mat1f cover;
-    cv::extractChannel(
-        figure.draw(figure.placed(item.pose).seenFrom(stage.viewFromPhoto(edit.camera)), view).image, cover,
-        3);
-    glass |= spread(cover > 0.1, 1);
-  }
-  glass_ = softSharesOf(glass);
+  const cv::Mat1f glass = coverOfChosen(stage.parts(), edit, stage.viewFromPhoto(edit.camera), view,
+                                        [](const Item& item, const Subject& subject) {
+                                          return item.treatment.seeThrough ? subject.figure.get() : nullptr;
+                                        });
+  glass_ = softSharesOf(glass.empty() ? holes : spread(glass > 0.1, 1));
   if (edit.camera.still()) {
     const Cast cast(stage.parts(), edit);
     for (const Subject* subject : cast.departed)

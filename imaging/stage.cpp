@@ -42,19 +42,10 @@ Frame drawInPlace(const StageParts& parts, const Edit& edit, const View& view, P
   return frame;
 }
 
-/// The coverage of the items that keep their colour, which no engine may change. Empty without any.
-cv::Mat1f lockedIn(const StageParts& parts, const Edit& edit, const Eigen::Isometry3d& viewpoint,
-                   const View& view) {
-  cv::Mat1f locked;
-  for (const Item& item : edit.items) {
-    const Subject* subject = parts.find(item);
-    if (!item.treatment.keepsColour || item.removed || subject == nullptr) continue;
-    const Figure& figure = item.atHome() ? *subject->figure : subject->figureFor(item);
-    cv::Mat1f cover;
-    cv::extractChannel(figure.draw(figure.placed(item.pose).seenFrom(viewpoint), view).image, cover, 3);
-    locked = locked.empty() ? cover : cv::Mat1f(cv::max(locked, cover));
-  }
-  return locked;
+/// No engine may change an item that keeps its colour.
+const Figure* lockedFigureOf(const Item& item, const Subject& subject) {
+  if (!item.treatment.keepsColour) return nullptr;
+  return item.atHome() ? subject.figure.get() : &subject.figureFor(item);
 }
 
 /// A matte is made again when a deleted object comes back.
@@ -110,7 +101,7 @@ Frame Stage::draw(const Edit& edit, const cv::Rect& area, const cv::Size& size, 
   if (const Finishes finishes = finishesOf(edit); !finishes.empty()) {
     const Edit draft{
         edit.items, edit.regionStrokes, follows(edit.camera) ? edit.camera : CameraMove(), {}, edit.repairs};
-    const cv::Mat1f locked = lockedIn(*parts_, edit, viewFromPhoto(edit.camera), view);
+    const cv::Mat1f locked = coverOfChosen(*parts_, edit, viewFromPhoto(edit.camera), view, lockedFigureOf);
     const LinearImage drafted = locked.empty() ? LinearImage() : frame.image.clone();
     for (const auto& finish : finishes) {
       if (finish->groundLight.empty() ? peel.painted : peel.shadows) finish->apply(*this, draft, view, frame);

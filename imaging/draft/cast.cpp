@@ -49,4 +49,18 @@ bool hides(const Bystander& bystander, const Mover& mover) {
   return overlap > 0 ? votes > 0 : bystander.figure->solid().box.foot().z() < mover.placement.to.z();
 }
 
+cv::Mat1f coverOfChosen(const StageParts& parts, const Edit& edit, const Eigen::Isometry3d& viewpoint,
+                        const View& view, const FigureChoice& choose) {
+  cv::Mat1f all;
+  for (const Item& item : edit.items) {
+    const Subject* subject = parts.find(item);
+    const Figure* figure = subject && !item.removed ? choose(item, *subject) : nullptr;
+    if (!figure) continue;
+    cv::Mat1f cover;
+    cv::extractChannel(figure->draw(figure->placed(item.pose).seenFrom(viewpoint), view).image, cover, 3);
+    all = all.empty() ? cover : cv::Mat1f(cv::max(all, cover));
+  }
+  return all;
+}
+
 }  // namespace restage

@@ -26,4 +26,11 @@ struct Cast {
 /// far too coarse to cut an edge.
 bool hides(const Bystander& bystander, const Mover& mover);
 
+/// Gives the figure that stands for an item, or null to leave the item out.
+using FigureChoice = std::function<const Figure*(const Item&, const Subject&)>;
+
+/// How much of each sample the chosen figures cover, seen from `viewpoint`. Empty if there are none.
+cv::Mat1f coverOfChosen(const StageParts& parts, const Edit& edit, const Eigen::Isometry3d& viewpoint,
+                        const View& view, const FigureChoice& choose);
+
 }  // namespace restage

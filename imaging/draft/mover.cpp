@@ -41,7 +41,6 @@ std::shared_ptr<const Shadow> treated(const std::shared_ptr<const Shadow>& found
   return shadow;
 }
 
-/// `shaded` is how much more of the object is in shade than the photo shows.
 cv::Vec3f gainFor(const Subject& subject, const Treatment& treatment, const Vec3& place, float shaded) {
   cv::Vec3f stops;
   if (shaded != 0) {
@@ -72,9 +71,8 @@ void trim(LinearImage& image, double choke, double feather) {
 Mover::Mover(const Item& moved, const Subject& its, const Defocus& defocus)
     : item(&moved), subject(&its), placement(figure().placed(moved.pose)) {
   const Daylight& daylight = its.shadow->daylight;
-  const float shaded =
-      daylight.shadeOn(figure(), placement) - daylight.shadeOn(figure(), figure().placed({}));
-  shadow = treated(its.shadow, moved.treatment, shaded < -0.5F ? its.sunny.get() : nullptr);
+  shaded = daylight.shadeOn(figure(), placement) - daylight.shadeOn(figure(), figure().placed({}));
+  shadow = treated(its.shadow, moved.treatment, leavesShade() ? its.sunny.get() : nullptr);
   gain = gainFor(its, moved.treatment, placement.to, shaded);
   const Vec3& middle = figure().solid().box.center;
   const double own =

@@ -15,10 +15,12 @@ struct Mover {
   /// Those that it or its shadow can reach.
   cv::Rect2d reach() const;
   Layer draw(const View& view) const;
+  bool leavesShade() const { return shaded < -0.5F; }
 
   const Item* item;
   const Subject* subject;
   Placement placement;
+  float shaded;  ///< How much more of it is in shade than the photo shows.
   std::shared_ptr<const Shadow> shadow;
   cv::Vec3f gain;
   double blur;  ///< A standard deviation, in pixels.

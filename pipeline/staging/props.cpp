@@ -155,12 +155,7 @@ struct Props::State {
   }
 
   /// Gives an object that leaves the shade the light of the thing with the hardest shadow.
-  void findSun(Subject& subject, const Placement& placement, const Job& job) {
-    const Figure& figure = *subject.figure;
-    const Daylight& daylight = subject.shadow->daylight;
-    if (subject.sunny ||
-        daylight.shadeOn(figure, placement) - daylight.shadeOn(figure, figure.placed({})) > -0.5F)
-      return;
+  void findSun(Subject& subject, const Job& job) {
     double best = subject.shadow->hardness * subject.shadow->clarity;
     for (const auto& example : examplesOfLight(job)) {
       if (example->hardness * example->clarity <= best) continue;
@@ -248,7 +243,7 @@ struct Props::State {
     for (const Item& item : edit.items) {
       if (item.atHome() || item.removed || std::ranges::find(settled, item) != settled.end()) continue;
       Subject& subject = made.at(item.matte).subject;
-      findSun(subject, subject.figure->placed(item.pose), job);
+      if (!subject.sunny && Mover(item, subject).leavesShade()) findSun(subject, job);
       const Mover mover(item, subject);
       neighbourhood.find(enclosing(mover.reach() & cv::Rect2d(photo.frame())),
                          item.insert && !item.insert->pasted ? Mask() : *item.matte, job);
