@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs diffusers' transformer on a first-step.safetensors of 512 by 512 pictures, and prints its time for one
-pass and how far its velocity is from the file's. Without such a file it makes a whole edit of that size, in four
-steps without guidance. Needs the packages of make_checkpoints.py.
+pass and how far its velocity is from the file's. Without such a file it makes a whole edit of that size, in
+four steps without guidance. Needs the packages of make_checkpoints.py.
 """
 
 import argparse
