@@ -33,8 +33,7 @@ void Exporting::prepare(Demand demand) {
   chooseDevice(rendition_.device);
   engine_ = chooseEngine(rendition_.settings, demand);
   if (engine_) denoiser_.load(*engine_, rendition_.settings, job_);
-  if (rendition_.settings.engine == "auto")
-    notices.push_back("Rendered with the " + (engine_ ? engine_->name : "draft") + " engine");
+  asked_ = rendition_.settings.engine;
 }
 
 bool Exporting::needsOnlyRetouches() const {
@@ -47,6 +46,7 @@ std::vector<Retouch> Exporting::render(const Stage& stage, const Space& space, E
     Rendering rendering = denoiser_.render(*engine_, rendition_.settings, stage, space, edit, job_);
     edit.finishes = std::move(rendering.finishes);
     dump_ = std::move(rendering.dump);
+    if (!edit.finishes.empty()) used_ = engine_->name;
   }
   for (const Delivery& delivery : rendition_.deliveries()) {
     if (!delivery.isFlat()) outputs_.push_back(deliver(delivery, {stage, space, edit, names}, job_));
@@ -70,6 +70,7 @@ void Exporting::finish(const std::vector<Retouch>& retouches, const std::functio
   if (!dump_.empty()) std::filesystem::create_directory(*rendition_.dump);
   for (Output& file : dump_) outputs_.push_back({*rendition_.dump / file.path, std::move(file.bytes)});
   write(outputs_);
+  if (asked_ != used_) say("Rendered with the " + used_ + " engine");
   for (const std::string& notice : notices) {
     if (!notice.empty()) say(notice);
   }

@@ -32,6 +32,7 @@ class Exporting {
   Photo photo_;
   const Job& job_;
   const Engine* engine_ = nullptr;
+  std::string asked_ = "draft", used_ = "draft";  ///< Engines' names.
   Denoiser denoiser_;
   std::vector<Output> outputs_;
   std::vector<Output> dump_;

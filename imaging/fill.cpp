@@ -26,11 +26,11 @@ LinearImage continued(const LinearImage& image, const cv::Mat1b& visible, const 
 }
 
 void complete(const FillTask& task, const Remnant& remnant, LinearImage& result, const Job& job) {
-  const cv::Rect area = (remnant.visible.bounds() | remnant.room.bounds()) & frameOf(result.size());
-  const cv::Mat1b visible = remnant.visible.cut(area) & ~task.hole(area);
+  const cv::Rect area = (remnant.certain.bounds() | remnant.room.bounds()) & frameOf(result.size());
+  const cv::Mat1b visible = remnant.certain.cut(area) & ~task.hole(area);
   const cv::Mat1b room = remnant.room.cut(area);
   cv::Mat1b known;
-  cv::GaussianBlur(remnant.visible.cut(area), known, {5, 5}, 0.7);
+  cv::GaussianBlur(remnant.certain.cut(area), known, {5, 5}, 0.7);
   const cv::Mat1b coverage = cv::max(fill::coverageBehind(visible, room), known) & task.hole(area);
   if (!cv::hasNonZero(coverage)) return;
   job.check();

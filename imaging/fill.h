@@ -12,8 +12,8 @@ namespace restage {
 /// An object of which a hole hides a part. The masks are in the pixels of the task's image, and hold 0 or
 /// 255.
 struct Remnant {
-  Mask visible;
-  Mask room;  ///< Where the rest of it may be: within the hole, or behind other objects.
+  Mask certain;  ///< What shows of it, and the foot that it must have.
+  Mask room;     ///< Where the rest of it may be: within the hole, or behind other objects.
 };
 
 /// A window of a photo with a hole in it. The masks have the image's size, and hold 0 or 255.

@@ -24,12 +24,13 @@ Relighter::~Relighter() = default;
 Relighting Relighter::run(const LightRequest& request, const Pulse& pulse,
                           const std::function<void(const Relighting&)>& preview) {
   const Inferring inferring;
+  const auto relighting = [](const at::Tensor& ratios) { return valuesOf(ratios.permute({1, 2, 0})); };
   const auto observe = [&](const at::Tensor& ratios, int step) {
     requireFinite(ratios, "The built-in engine");
     pulse((step + 1.0) / request.steps);
-    if (preview) preview(valuesOf(ratios));
+    if (preview) preview(relighting(ratios));
   };
-  return valuesOf(
+  return relighting(
       state_->network.sample(LightScene::of(request, state_->device), request.steps, request.seed, observe));
 }
 

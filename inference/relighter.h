@@ -13,15 +13,21 @@ struct Clue {
   enum : int {
     draft = 0,
     photo = 3,
-    lifted = 6,  ///< The ratio by which the draft took old shadows out.
-    thrown = 9,  ///< The ratio by which it put new ones in.
-    left = 12,   ///< The coverage of what has gone.
-    arrived,     ///< That of what has come.
-    nearLeft,    ///< From 1 on those things to 0 far from them.
+    lifted = 6,      ///< The ratio by which the draft took old shadows out.
+    thrown = 9,      ///< The ratio by which it put new ones in.
+    oldMirror = 12,  ///< The light that a mirror for a support would have shown of what has gone,
+    newMirror = 15,  ///< and would show of what has come.
+    left = 18,       ///< The coverage of what has gone.
+    arrived,         ///< That of what has come.
+    nearLeft,        ///< From 1 on those things to 0 far from them.
     nearArrived,
     belowLeft,  ///< The same, times how far below their feet it lies.
     belowArrived,
-    height,  ///< Above the ground, from 0 to 1.
+    height,        ///< Above the ground, from 0 to 1.
+    oldShadow,     ///< The ratios that proxies cast under the fitted lights: that of what has gone,
+    newShadow,     ///< of what has come,
+    othersShadow,  ///< and of what stays.
+    shading,       ///< How much more of the last falls on what has come than before.
     count
   };
 };

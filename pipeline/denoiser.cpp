@@ -72,12 +72,13 @@ std::vector<uint8_t> editedTokens(const Stage& stage, const Edit& edit, const En
   return {tokens.begin(), tokens.end()};
 }
 
-Rendering relit(inference::Relighter& relighter, const Brief& whole, int steps, uint64_t seed, const Job& job,
-                const std::function<void(const Finishes&)>& glimpse) {
+Rendering relit(const std::function<inference::Relighter&()>& relighter, const Brief& whole, int steps,
+                uint64_t seed, const Job& job, const std::function<void(const Finishes&)>& glimpse) {
   Rendering rendering{.seed = seed};
   for (const EngineWindow& window : lightWindows(whole.stage, whole.edit)) {
     Brief brief = whole;
     brief.window = window;
+    if (!mayRelight(brief)) continue;
     const LightPass pass(brief);
     inference::LightRequest request = pass.request();
     request.steps = steps;
@@ -88,7 +89,7 @@ Rendering relit(inference::Relighter& relighter, const Brief& whole, int steps, 
       return all;
     };
     rendering.finishes = with(inferring([&] {
-      return relighter.run(request, pulseOf(job, "Relighting"), [&](const inference::Relighting& ratios) {
+      return relighter().run(request, pulseOf(job, "Relighting"), [&](const inference::Relighting& ratios) {
         if (glimpse) glimpse(with(ratios));
       });
     }));
@@ -119,7 +120,9 @@ Denoiser::~Denoiser() = default;
 
 void Denoiser::load(const Engine& engine, const EngineSettings& settings, const Job& job) {
   if (engine.builtIn()) {
-    if (!relighter_ || settings.weights != relighterFile_) relighter_ = loadRelighter(settings.weights);
+    // Its own weights need no check, and wait until there is something to relight.
+    if (settings.weights != relighterFile_)
+      relighter_ = settings.weights ? loadRelighter(settings.weights) : nullptr;
     relighterFile_ = settings.weights;
     return;
   }
@@ -138,7 +141,11 @@ Rendering Denoiser::render(const Engine& engine, const EngineSettings& settings,
   load(engine, settings, job);
   edit.finishes.clear();
   if (engine.builtIn()) {
-    return relit(*relighter_, {.stage = stage, .space = space, .edit = edit, .without = settings.without},
+    const auto relighter = [this]() -> inference::Relighter& {
+      if (!relighter_) relighter_ = loadRelighter({});
+      return *relighter_;
+    };
+    return relit(relighter, {.stage = stage, .space = space, .edit = edit, .without = settings.without},
                  settings.steps.value_or(engine.steps), settings.seed.value_or(engine.seed), job, glimpse);
   }
   const std::vector<EngineWindow> windows =

@@ -101,7 +101,7 @@ std::optional<LinearImage> fromCleanPlate(const FillTask& task, const LinearImag
   LinearImage result = task.image.clone();
   inLightOf(task.image, known, clean, 2 + 0.02 * size).copyTo(result, region);
   for (const Remnant& remnant : task.remnants) {
-    if (cv::hasNonZero(absent(remnant.visible.bounds()) & remnant.visible.pixels))
+    if (cv::hasNonZero(absent(remnant.certain.bounds()) & remnant.certain.pixels))
       complete(task, remnant, result, job);
   }
   return result;

@@ -8,20 +8,6 @@
 namespace restage {
 namespace {
 
-/// The point of the backdrop that `pixel` shows.
-Vec3 backdropAt(const StageParts& parts, const Camera& camera, const cv::Point2d& pixel,
-                const Plane& ground) {
-  const Surfaces& backdrop = parts.backdrop;
-  const cv::Point2d at = View{parts.photo.frame(), backdrop.depth.size()}.fromPhoto(pixel);
-  const Vec3 ray = camera.ray(pixel);
-  const Vec3 point = ray * sampleLinear(backdrop.depth, at);
-  // Measured depth wavers about the ground, which would warp the shadow; so what is near it is on it.
-  const auto onGround = ground.hit(ray);
-  if (!onGround) return point;
-  const double off = ground.heightOf(point) / ground.distance;
-  return *onGround + (point - *onGround) * ramp(std::abs(off), off > 0 ? 0.015 : 0.08, off > 0 ? 0.05 : 0.16);
-}
-
 /// Where the backdrop's depth puts something unknown in front of a figure whose depth is `depth`.
 cv::Mat1f hiddenByDepth(const StageParts& parts, const Mover& mover, const View& view,
                         const cv::Mat1f& depth) {
@@ -66,6 +52,19 @@ void paintReflection(const StageParts& parts, const Cast& cast, const Mover& mov
 }
 
 }  // namespace
+
+Vec3 backdropAt(const StageParts& parts, const Camera& camera, const cv::Point2d& pixel,
+                const Plane& ground) {
+  const Surfaces& backdrop = parts.backdrop;
+  const cv::Point2d at = View{parts.photo.frame(), backdrop.depth.size()}.fromPhoto(pixel);
+  const Vec3 ray = camera.ray(pixel);
+  const Vec3 point = ray * sampleLinear(backdrop.depth, at);
+  // Measured depth wavers about the ground, which would warp the shadow; so what is near it is on it.
+  const auto onGround = ground.hit(ray);
+  if (!onGround) return point;
+  const double off = ground.heightOf(point) / ground.distance;
+  return *onGround + (point - *onGround) * ramp(std::abs(off), off > 0 ? 0.015 : 0.08, off > 0 ? 0.05 : 0.16);
+}
 
 void paintShadow(const StageParts& parts, const Cast& cast, const Mover& mover, const View& view,
                  Frame& frame) {

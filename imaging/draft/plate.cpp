@@ -66,8 +66,8 @@ cv::Mat1b liftHalo(const cv::Mat1b& object, const cv::Mat1b& others, double fram
   // It lies on what the object hides a part of, too.
   cv::Mat1b inFront = others.clone();
   for (const Remnant& remnant : task.remnants) {
-    if (cv::countNonZero(remnant.visible.pixels) > cv::countNonZero(object))
-      inFront(remnant.visible.bounds()).setTo(0, spread(remnant.visible.pixels, 2));
+    if (cv::countNonZero(remnant.certain.pixels) > cv::countNonZero(object))
+      inFront(remnant.certain.bounds()).setTo(0, spread(remnant.certain.pixels, 2));
   }
   const cv::Mat3f halo = haloOf(task.image, object, ~task.hole & (inFront < 32), widestHalo * frameSide);
   cv::Mat1b changed(object.size(), 0);
@@ -160,7 +160,7 @@ Plate makePlate(const PlateTask& plate, const Job& job) {
   task.remnants = remnantsBehind(plate.figure, plate.setting.others, view, rimmed, job);
   cv::Mat1b spared = others >= 128;
   for (const Remnant& remnant : task.remnants)
-    spared(remnant.visible.bounds()).setTo(0, remnant.visible.pixels);
+    spared(remnant.certain.bounds()).setTo(0, remnant.certain.pixels);
   task.hole = (rimmed & ~spared) | spread(object, 1) | (coverageIn(plate.extra, view) > 127);
   task.forbidden = spread(others > 32, 1) & ~task.hole;
   task.labels.setTo(Surfaces::clutter, task.forbidden);

@@ -28,19 +28,6 @@ View coarsened(const View& view, double wantedScale, int margin) {
   return {{cells.x * pitch, cells.y * pitch, cells.width * pitch, cells.height * pitch}, cells.size()};
 }
 
-/// `proxy` with about one point in each cube of the side `spacing`.
-Proxy thinned(Proxy proxy, float spacing) {
-  const int side = static_cast<int>(2 * proxy.radius / spacing) + 1;
-  std::vector<uchar> taken(static_cast<size_t>(side) * side * side);
-  const Vec3f corner = proxy.centre - Vec3f::Constant(proxy.radius);
-  std::erase_if(proxy.points, [&](const Vec3f& point) {
-    const Eigen::Vector3i cell = ((point - corner) / spacing).cast<int>();
-    return std::exchange(taken[(cell.z() * side + cell.y()) * side + cell.x()], 1) != 0;
-  });
-  proxy.spacing = spacing;
-  return proxy;
-}
-
 }  // namespace
 
 CastShadow::CastShadow(const Shadow& shadow, const Figure& figure, const Placement& placement)

@@ -2,6 +2,7 @@
 
 #include <Eigen/Geometry>
 #include <limits>
+#include <utility>
 
 namespace restage {
 namespace {
@@ -14,6 +15,28 @@ Proxy bounded(Proxy proxy) {
   proxy.radius = extent.diagonal().norm() / 2 + proxy.spacing;
   return proxy;
 }
+
+/// A grid of cubes, each of which can be claimed once.
+class Cubes {
+ public:
+  Cubes(const Eigen::AlignedBox3d& extent, double side)
+      : corner_(extent.min()),
+        side_(side),
+        counts_((extent.sizes() / side).array().cast<int>() + 2),
+        taken_(counts_.prod()) {}
+
+  /// Whether `point` is the first in its cube.
+  bool claim(const Vec3& point) {
+    const Eigen::Array3i cell = ((point - corner_) / side_).array().cast<int>();
+    return std::exchange(taken_[(cell.z() * counts_.y() + cell.y()) * counts_.x() + cell.x()], 1) == 0;
+  }
+
+ private:
+  Vec3 corner_;
+  double side_;
+  Eigen::Array3i counts_;
+  std::vector<uchar> taken_;
+};
 
 /// For each sample, the depths at which its ray enters and leaves the object; zeros beside the object.
 cv::Mat2f depthSpans(const Figure& figure, const View& view) {
@@ -35,8 +58,7 @@ Proxy sampleProxy(const Shell& shell, int side) {
   Eigen::AlignedBox3d extent;
   for (const Vec3& point : shell.points) extent.extend(point);
   const double spacing = extent.sizes().maxCoeff() / side;
-  const Eigen::Array3i cells = (extent.sizes() / spacing).array().cast<int>() + 2;
-  std::vector<bool> taken(cells.prod());
+  Cubes cubes(extent, spacing);
   Proxy proxy{.spacing = static_cast<float>(spacing)};
   // Bounds the work on a heap of long, thin triangles.
   const int mostSteps = 2 + cvRound(std::sqrt(1e8 / static_cast<double>(shell.triangles.size())));
@@ -48,14 +70,19 @@ Proxy sampleProxy(const Shell& shell, int side) {
     for (int u = 0; u <= steps; ++u) {
       for (int v = 0; u + v <= steps; ++v) {
         const Vec3 point = first + (along * u + across * v) / steps;
-        const Eigen::Array3i cell = ((point - extent.min()) / spacing).array().cast<int>();
-        auto seen = taken[(cell.z() * cells.y() + cell.y()) * cells.x() + cell.x()];
-        if (!seen) proxy.points.emplace_back(point.cast<float>());
-        seen = true;
+        if (cubes.claim(point)) proxy.points.emplace_back(point.cast<float>());
       }
     }
   }
   return bounded(std::move(proxy));
+}
+
+Proxy thinned(Proxy proxy, float spacing) {
+  const Vec3 centre = proxy.centre.cast<double>(), half = Vec3::Constant(proxy.radius);
+  Cubes cubes({Vec3(centre - half), Vec3(centre + half)}, spacing);
+  std::erase_if(proxy.points, [&](const Vec3f& point) { return !cubes.claim(point.cast<double>()); });
+  proxy.spacing = spacing;
+  return proxy;
 }
 
 Proxy placed(Proxy proxy, const Placement& placement) {

@@ -20,6 +20,8 @@ Proxy closeProxy(const Figure& figure, int side = 80);
 /// The same from a surface that is known.
 Proxy sampleProxy(const Shell& shell, int side);
 
+/// `proxy` with about one point in each cube of the side `spacing`.
+Proxy thinned(Proxy proxy, float spacing);
 Proxy placed(Proxy proxy, const Placement& placement);
 
 /// A proxy as a distant point light sees it.

@@ -4,17 +4,19 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/randn.h>
 #include <ATen/ops/silu.h>
-#include <ATen/ops/tensor.h>
 
 #include "inference/diffusion/sampler.h"
 
 namespace restage::inference {
 namespace {
 
-constexpr std::array<int64_t, 4> levelWidths{16, 32, 48, 96};
-constexpr int64_t tokenWidth = levelWidths.back(), headWidth = 32, depth = 4, timeWaves = 32;
-/// The photo's tokens see it at half the size: its colours, the old shadows and what has gone.
-constexpr int64_t photoChannels = 7, photoSide = Relighter::cell / 2;
+/// At a half, a quarter and an eighth of the window's size.
+constexpr std::array<int64_t, 3> levelWidths{24, 40, 64};
+constexpr int64_t tokenWidth = levelWidths.back(), headWidth = 32, depth = 3, timeWaves = 32;
+/// The photo's tokens see its colours, the old shadows, what has gone and the neighbours' shadows.
+constexpr int64_t photoChannels = 8, photoSide = Relighter::cell / 2;
+/// The clues, the noisy latents, and two of the remedies in colour.
+constexpr int64_t inputChannels = Clue::count + LightNetwork::channels + 6;
 /// Outputs start small, as the light's corrections are.
 constexpr double outputScale = 0.1;
 
@@ -51,51 +53,48 @@ at::Tensor doubled(const at::Tensor& map) {
 
 }  // namespace
 
-LightScene LightScene::of(const LightRequest& request, at::Device device) {
-  return {at::tensor(request.clues).view({request.height, request.width, Clue::count}).to(device),
-          at::tensor(at::ArrayRef<float>(request.summary)).unsqueeze(0).to(device), request.rope};
-}
-
 LightNetwork::LightNetwork(const Weights& weights)
-    : targetIn_(weights / "target_in",
-                {.in = levelWidths[2], .out = tokenWidth, .side = 2, .stride = 2, .padding = 0}),
+    : in_(weights / "input", inputChannels, levelWidths[0]),
       photoIn_(weights / "photo_in", photoChannels * photoSide * photoSide, tokenWidth),
       transformer_(transformerOf(weights)),
-      out_(weights / "output", levelWidths[0], channels + 2) {
-  for (int64_t i = 0; i < 3; ++i) {
+      out_(weights / "output", levelWidths[0], channels + Remedies::count + 1) {
+  for (int64_t i = 0; i + 1 < std::ssize(levelWidths); ++i) {
     const Weights own = weights / "levels" / i;
-    const int64_t width = levelWidths[i];
-    const ConvShape down =
-        i == 0 ? ConvShape{.in = Clue::count + channels, .out = width, .side = 1, .padding = 0}
-               : ConvShape{.in = levelWidths[i - 1], .out = width, .side = 2, .stride = 2, .padding = 0};
-    levels_.push_back({{own / "down", down},
-                       {own / "mix", {width, width}},
-                       {own / "narrow", levelWidths[i + 1], width},
+    const int64_t width = levelWidths[i], next = levelWidths[i + 1];
+    levels_.push_back({{own / "mix", {width, width}},
+                       {own / "down", {.in = width, .out = next, .side = 2, .stride = 2, .padding = 0}},
+                       {own / "narrow", next, width},
                        {own / "join", {width, width}}});
   }
   weights.finish();
 }
 
 at::Tensor LightNetwork::goal(const LightScene& scene, const at::Tensor& x, float sigma, bool warped) {
-  const at::Tensor colours = scene.clues.slice(2, 0, Clue::lifted) * 3 - 1.5;
-  const at::Tensor lifted = scene.clues.narrow(2, Clue::lifted, 3),
-                   thrown = scene.clues.narrow(2, Clue::thrown, 3);
-  at::Tensor map =
-      at::cat({colours, lifted * 6, thrown * 6, scene.clues.slice(2, Clue::left) * 2, x * (1 - sigma)}, 2);
-  const Grid grid{x.size(0) / Relighter::cell, x.size(1) / Relighter::cell};
-  const at::Tensor photo =
-      resampled(at::cat({map.narrow(2, Clue::photo, 6), map.narrow(2, Clue::left, 1)}, 2),
-                grid.rows * photoSide, grid.columns * photoSide);
+  const Remedies remedies(scene);
+  const at::Tensor clues = halved(scene.clues);
+  const auto between = [&](int first, int end) { return clues.slice(0, first, end); };
+  const auto ratiosIn = [&](int first, int end) { return (between(first, end) * 3).tanh_() * 3; };
+  const at::Tensor draft = (between(Clue::draft, Clue::photo) + 0.05).log(), usual = draft.mean({1, 2}, true);
+  const at::Tensor photo = ((between(Clue::photo, Clue::lifted) + 0.05).log() - usual) * 2;
+  const at::Tensor others = ratiosIn(Clue::othersShadow, Clue::shading);
+  const at::Tensor seen =
+      at::cat({(draft - usual) * 2, photo, ratiosIn(Clue::lifted, Clue::left),
+               between(Clue::left, Clue::oldShadow) * 2, ratiosIn(Clue::oldShadow, Clue::count),
+               halved(remedies.coloured.slice(0, 2).flatten(0, 1)) * 8, halved(x) * (1 - sigma)});
+  at::Tensor map = in_(seen.permute({1, 2, 0}).contiguous());
   std::vector<at::Tensor> skips;
   for (const Level& level : levels_) {
-    map = level.down(map);
-    skips.push_back(map = map + level.mix(at::silu(map)));
+    skips.push_back(map + level.mix(at::silu(map)));
+    map = level.down(at::silu(skips.back()));
   }
-  map = targetIn_(at::silu(map));
 
+  const Grid grid{map.size(0), map.size(1)};
   const Positions positions{.widths = {4, 14, 14}, .theta = 50, .textStep = {0, 0, 0}};
   const Prompted prompt{scene.summary, positions.table(1, 2, grid, scene.rope, warped).to(x.device())};
-  const at::Tensor tokens = at::cat({map, photoIn_(foldTiles(photo, photoSide).flatten(2))}).flatten(0, 1);
+  const at::Tensor before =
+      at::cat({photo, ratiosIn(Clue::lifted, Clue::thrown), between(Clue::left, Clue::arrived) * 2, others});
+  const at::Tensor tokens =
+      at::cat({map, photoIn_(foldTiles(before.permute({1, 2, 0}), photoSide).flatten(2))}).flatten(0, 1);
   const Pulse none = [](double) {};
   // The network was not shown levels finely enough apart for the embedding's shortest waves.
   const Modulations modulations = transformer_.modulations({sigma / 200}, 1, {scene.summary}, none);
@@ -106,17 +105,18 @@ at::Tensor LightNetwork::goal(const LightScene& scene, const at::Tensor& x, floa
     map = skips[i] + doubled(levels_[i].narrow(at::silu(map)));
     map = map + levels_[i].join(at::silu(map));
   }
-  // Two more outputs say by how much the draft's own changes to the shadows are too weak.
-  const at::Tensor outputs = out_(at::silu(map));
-  const at::Tensor ground = outputs.narrow(2, 0, 3) * outputScale + outputs.narrow(2, 6, 1) * lifted +
-                            outputs.narrow(2, 7, 1) * thrown;
-  return at::cat({ground, outputs.narrow(2, 3, 3) * outputScale}, 2);
+  const auto outputs = doubled(out_(at::silu(map)))
+                           .permute({2, 0, 1})
+                           .contiguous()
+                           .split_with_sizes({3, 3, Remedies::count, 1});
+  return at::cat({outputs[0] * (remedies.reach * outputScale) + remedies.mixed(outputs[2]),
+                  outputs[1] * outputScale + outputs[3] * scene.clue(Clue::shading)});
 }
 
 at::Tensor LightNetwork::sample(const LightScene& scene, int steps, uint64_t seed,
                                 const std::function<void(const at::Tensor&, int)>& observe) {
   const std::vector<float> sigmas = schedule.sigmas(steps, 0);
-  const at::Tensor noise = at::randn({scene.clues.size(0), scene.clues.size(1), channels},
+  const at::Tensor noise = at::randn({channels, scene.clues.size(1), scene.clues.size(2)},
                                      at::detail::createCPUGenerator(seed), at::kFloat);
   return followFlow(noise.to(scene.clues.device()), sigmas,
                     [&](const at::Tensor& x, int step) {

@@ -3,18 +3,9 @@
 #include "inference/diffusion/positions.h"
 #include "inference/diffusion/schedule.h"
 #include "inference/diffusion/transformer.h"
-#include "inference/relighter.h"
+#include "inference/light/scene.h"
 
 namespace restage::inference {
-
-/// A LightRequest as tensors.
-struct LightScene {
-  static LightScene of(const LightRequest& request, at::Device device);
-
-  at::Tensor clues;
-  at::Tensor summary;
-  RopeEdit rope;
-};
 
 /// The shared transformer between two small stacks of convolutions, which stand where a VAE would.
 class LightNetwork {
@@ -36,13 +27,13 @@ class LightNetwork {
 
  private:
   struct Level {
-    Conv down, mix;  ///< On the way in.
-    Linear narrow;   ///< On the way out, from the next coarser level.
+    Conv mix, down;  ///< On the way in, to the next coarser level.
+    Linear narrow;   ///< On the way out, from that one.
     Conv join;
   };
 
+  Linear in_;
   std::vector<Level> levels_;
-  Conv targetIn_;
   Linear photoIn_;
   Transformer transformer_;
   Linear out_;

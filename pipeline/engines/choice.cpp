@@ -33,6 +33,7 @@ const Engine* bestFor(Demand demand, const ModelStore& store, const std::functio
     if (!std::ranges::contains(engine.suits, demand) || !engine.isInstalled(store) ||
         !engine.isAccepted(store))
       continue;
+    if (engine.builtIn()) return &engine;
     if (const Machine here = machine();
         (here.gpu || !engine.wantsGpu) && here.memory >= engine.model().memory)
       return &engine;

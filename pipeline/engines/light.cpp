@@ -6,7 +6,9 @@
 #include "imaging/draft/sampling.h"
 #include "imaging/finish/blur.h"
 #include "imaging/srgb.h"
+#include "pipeline/engines/light_forecast.h"
 #include "pipeline/models/load.h"
+#include "scene/stroke.h"
 
 namespace restage {
 namespace {
@@ -54,6 +56,21 @@ void addHeights(Clues& clues, const Brief& brief, const Figure& figure) {
   });
 }
 
+void addForecast(Clues& clues, const Brief& brief) {
+  const LightForecast forecast(brief.stage.parts(), brief.edit, brief.window.view);
+  const auto add = [&](int first, const cv::Mat& map) {
+    std::vector<cv::Mat> channels;
+    cv::split(brief.window.padded(map), channels);
+    for (const cv::Mat& channel : channels) cv::insertChannel(channel, clues, first++);
+  };
+  add(Clue::oldMirror, forecast.oldMirror);
+  add(Clue::newMirror, forecast.newMirror);
+  add(Clue::oldShadow, forecast.oldShadow / lightExponent);
+  add(Clue::newShadow, forecast.newShadow / lightExponent);
+  add(Clue::othersShadow, forecast.othersShadow / lightExponent);
+  add(Clue::shading, forecast.shading / lightExponent);
+}
+
 /// 1, falling to 0 at those edges of `view` that are not the frame's.
 cv::Mat1f fadeOf(const View& view, const cv::Size& frame) {
   const double width = 0.06 * std::max(view.size.width, view.size.height);
@@ -72,6 +89,27 @@ std::vector<EngineWindow> lightWindows(const Stage& stage, const Edit& edit) {
   if (!edit.camera.still()) return {};
   return windowsRound(areasOf(stage, edit, Conditioning::rope), stage.parts().photo.size(),
                       inference::Relighter::cell, lightShape);
+}
+
+bool mayRelight(const Brief& brief) {
+  const cv::Rect area = brief.window.area();
+  const Repairs& repairs = brief.edit.repairs;
+  const auto near = [&](const Stroke& stroke) { return !(boundsOf(stroke) & area).empty(); };
+  const bool repaired = repairs.plate || std::ranges::any_of(repairs.shadow, near) ||
+                        std::ranges::any_of(repairs.sources, near) ||
+                        std::ranges::any_of(repairs.clonings, near, &Cloning::stroke);
+  const auto asEstimated = [](const Item& item) {
+    const Treatment& own = item.treatment;
+    return !Treatment{own.shadowTurn, own.shadowSoftness, own.shadowDensity, own.reflection,
+                      own.exposure,   own.warmth,         own.tint}
+                .shows();
+  };
+  const auto lit = [&](const Item& item) {
+    return !brief.stage.parts().find(item)->shadow->lighting.lights.empty();
+  };
+  const std::vector<Item> items = brief.items();
+  return brief.space.measured && !repaired && std::ranges::all_of(items, asEstimated) &&
+         std::ranges::any_of(items, lit);
 }
 
 LightPass::LightPass(const Brief& brief)
@@ -104,6 +142,7 @@ LightPass::LightPass(const Brief& brief)
   }
   left = cv::min(left, 1);
   if (!blank_.items.empty()) addHeights(clues, brief, brief.figureOf(blank_.items.back()));
+  addForecast(clues, brief);
   addPlaces(clues, left, Clue::left, Clue::nearLeft, Clue::belowLeft, from);
   addPlaces(clues, arrived_, Clue::arrived, Clue::nearArrived, Clue::belowArrived, to);
   const auto ratio = [](float a, float b) {

@@ -38,7 +38,8 @@ std::span<const Engine> engines() {
        .summary = "Restage's own small model: corrects the draft's light and shadows",
        .needs = "any CPU",
        .conditioning = Conditioning::draft,
-       .steps = 2}};
+       .steps = 2,
+       .suits = {removing, sliding, turning}}};
   return table;
 }
 

@@ -17,7 +17,7 @@ class Learning : public Program {
     for (int shade = 0; const char* pair : {"a", "b", "c"}) {
       makeFolder(folder / "boxes" / pair);
       for (const char* name : {"rgb_0.png", "rgb_1.png", "bbox_0.png", "bbox_1.png"})
-        Photo::fromSrgb(cv::Mat(noise({32, 32}, CV_8UC3) / 4 + (shade += 15)))
+        Photo::fromSrgb(cv::Mat(noise({32, 32}, CV_8UC3) / 4 + cv::Scalar::all(shade += 15)))
             .save(folder / "boxes" / pair / name, {});
     }
   }

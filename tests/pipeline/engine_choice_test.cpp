@@ -45,7 +45,8 @@ class EngineChoice : public ::testing::Test {
 };
 
 TEST_F(EngineChoice, GoesByTheEditTheInstalledEnginesAndTheMachine) {
-  EXPECT_EQ(chosen(sliding), "draft");
+  EXPECT_EQ(chosen(sliding), "builtin");
+  EXPECT_EQ(chosen(orbiting), "draft");
   for (const char* name : {"klein", "qwen", "kontext"}) install(name);
   store.accept(modelNamed("kontext"));
   EXPECT_EQ(chosen(removing), "qwen");
@@ -55,12 +56,12 @@ TEST_F(EngineChoice, GoesByTheEditTheInstalledEnginesAndTheMachine) {
   EXPECT_EQ(chosen(sliding), "klein");
   EXPECT_EQ(chosen(sliding, {.engine = "qwen"}), "qwen");
   machine.memory = 2'000'000'000;
-  EXPECT_EQ(chosen(turning), "draft");
+  EXPECT_EQ(chosen(orbiting), "draft");
 }
 
 TEST_F(EngineChoice, NeverTakesAnEngineWhoseTermsAreUnaccepted) {
   install("kontext");
-  EXPECT_EQ(chosen(turning), "draft");
+  EXPECT_EQ(chosen(orbiting), "draft");
   expectRefusal({.engine = "kontext"}, "--accept-terms");
 }
 

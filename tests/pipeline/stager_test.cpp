@@ -134,7 +134,7 @@ TEST(Stager, APostReachesTheFloorOnlyWhereItsFootIsHidden) {
         std::make_shared<const Figure>(studio.camera, matte, solid, LinearImage::zeros(matte->pixels.size()));
     cv::Mat1b whole = matte->cut(frameOf(view.size));
     for (const Remnant& remnant : remnantsBehind(ball, {other}, view, hole, {}))
-      whole |= remnant.visible.cut(frameOf(view.size));
+      whole |= remnant.certain.cut(frameOf(view.size));
     EXPECT_EQ(hole(base) != 0, right == 0);
     EXPECT_NEAR(cv::boundingRect(whole).br().y, base.y, 8) << right;
   }

@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raised whenever a lesson of the same pair would come out differently.
-constexpr int lessonVersion = 1;
+constexpr int lessonVersion = 2;
 
 /// The ratio from `draft` to `target` where `share` is, continued smoothly beyond it.
 cv::Mat3f ratiosOf(const cv::Mat3f& draft, const cv::Mat3f& target, const cv::Mat1f& share, double blur) {
