@@ -104,7 +104,9 @@ void Variations::draw(const Order& order, const Variation& blank, const std::opt
       };
       QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
     };
-    const Rendering rendering = denoiser->render(*engine, settings, made.stage, *space, made.edit, job, show);
+    EngineSettings asked = settings;
+    asked.engine = next.settings.engine;
+    const Rendering rendering = denoiser->render(*engine, asked, made.stage, *space, made.edit, job, show);
     if (engine->builtIn() && rendering.finishes.empty()) return std::nullopt;
     made.prompt = QString::fromStdString(rendering.prompt);
     return showing(made, rendering.finishes);

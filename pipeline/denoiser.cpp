@@ -72,13 +72,14 @@ std::vector<uint8_t> editedTokens(const Stage& stage, const Edit& edit, const En
   return {tokens.begin(), tokens.end()};
 }
 
-Rendering relit(const std::function<inference::Relighter&()>& relighter, const Brief& whole, int steps,
-                uint64_t seed, const Job& job, const std::function<void(const Finishes&)>& glimpse) {
+Rendering relit(const std::function<inference::Relighter&()>& relighter, const Brief& whole, bool named,
+                int steps, uint64_t seed, const Job& job,
+                const std::function<void(const Finishes&)>& glimpse) {
   Rendering rendering{.seed = seed};
   for (const EngineWindow& window : lightWindows(whole.stage, whole.edit)) {
     Brief brief = whole;
     brief.window = window;
-    if (!mayRelight(brief)) continue;
+    if (isLitByHand(brief) || (!named && !isFamiliar(brief))) continue;
     const LightPass pass(brief);
     inference::LightRequest request = pass.request();
     request.steps = steps;
@@ -146,7 +147,8 @@ Rendering Denoiser::render(const Engine& engine, const EngineSettings& settings,
       return *relighter_;
     };
     return relit(relighter, {.stage = stage, .space = space, .edit = edit, .without = settings.without},
-                 settings.steps.value_or(engine.steps), settings.seed.value_or(engine.seed), job, glimpse);
+                 settings.engine != "auto" || settings.weights, settings.steps.value_or(engine.steps),
+                 settings.seed.value_or(engine.seed), job, glimpse);
   }
   const std::vector<EngineWindow> windows =
       windowsFor(settings, areasOf(stage, edit, conditioning_), space.camera.size, diffusion_->cell());

@@ -3,6 +3,7 @@
 #include <QResource>
 #include <opencv2/imgproc.hpp>
 
+#include "core/interpolate.h"
 #include "imaging/draft/sampling.h"
 #include "imaging/finish/blur.h"
 #include "imaging/srgb.h"
@@ -91,7 +92,7 @@ std::vector<EngineWindow> lightWindows(const Stage& stage, const Edit& edit) {
                       inference::Relighter::cell, lightShape);
 }
 
-bool mayRelight(const Brief& brief) {
+bool isLitByHand(const Brief& brief) {
   const cv::Rect area = brief.window.area();
   const Repairs& repairs = brief.edit.repairs;
   const auto near = [&](const Stroke& stroke) { return !(boundsOf(stroke) & area).empty(); };
@@ -104,12 +105,13 @@ bool mayRelight(const Brief& brief) {
                       own.exposure,   own.warmth,         own.tint}
                 .shows();
   };
-  const auto lit = [&](const Item& item) {
-    return !brief.stage.parts().find(item)->shadow->lighting.lights.empty();
-  };
-  const std::vector<Item> items = brief.items();
-  return brief.space.measured && !repaired && std::ranges::all_of(items, asEstimated) &&
-         std::ranges::any_of(items, lit);
+  return repaired || !std::ranges::all_of(brief.items(), asEstimated);
+}
+
+bool isFamiliar(const Brief& brief) {
+  return brief.space.measured && std::ranges::any_of(brief.items(), [&](const Item& item) {
+           return !brief.stage.parts().find(item)->shadow->lighting.lights.empty();
+         });
 }
 
 LightPass::LightPass(const Brief& brief)
@@ -170,7 +172,9 @@ Finish LightPass::finish(const inference::Relighting& ratios) const {
   Finish result = blank_;
   // Enlarged, a sample's own ratio would show as a blotch.
   result.groundLight = softened(ground, 0.6);
-  result.objectLight = softened(objects, 1);
+  // On an object's own pixels, anything but a broad change looks like a stain.
+  const cv::Mat1b inside = arrived_(frameOf(all.size())) > 0.5;
+  result.objectLight = blurredWithin(objects, inside, 1 + 0.3 * std::sqrt(cv::countNonZero(inside)));
   for (cv::Mat3f* light : {&result.groundLight, &result.objectLight}) {
     forEachSample(all.size(), [&](int y, int x) {
       cv::Vec3f& own = (*light)(y, x);

@@ -12,9 +12,11 @@ inline constexpr double lightExponent = 2.2;
 /// Where the built-in engine works. There is none for a moved camera, whose light it has not learnt.
 std::vector<EngineWindow> lightWindows(const Stage& stage, const Edit& edit);
 
-/// Whether the light in a window is the built-in engine's to correct. It is not where the artist has set or
-/// repaired it, where things throw no shadow, as in a drawing, or without measured depth.
-bool mayRelight(const Brief& brief);
+/// Whether the artist has set or repaired the light in a window, so that it is not the engine's to correct.
+bool isLitByHand(const Brief& brief);
+/// Whether a window is like those that the engine has learnt from: with measured depth, and with shadows,
+/// which a drawing lacks.
+bool isFamiliar(const Brief& brief);
 
 /// One window of a draft, as the built-in engine sees it.
 class LightPass {
