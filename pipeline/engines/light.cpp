@@ -3,6 +3,7 @@
 #include <QResource>
 #include <opencv2/imgproc.hpp>
 
+#include "core/convex.h"
 #include "core/interpolate.h"
 #include "imaging/draft/sampling.h"
 #include "imaging/finish/blur.h"
@@ -70,6 +71,19 @@ void addForecast(Clues& clues, const Brief& brief) {
   add(Clue::newShadow, forecast.newShadow / lightExponent);
   add(Clue::othersShadow, forecast.othersShadow / lightExponent);
   add(Clue::shading, forecast.shading / lightExponent);
+}
+
+/// Where a hole lies within a neighbour's outline. That is mostly the neighbour, completed, whose shape is
+/// too poor a guess to be shaded.
+cv::Mat1f completedIn(const Brief& brief, const cv::Mat1f& left) {
+  cv::Mat1b outlines = cv::Mat1b::zeros(left.size());
+  for (const Cast cast(brief.stage.parts(), brief.edit); const Bystander& other : cast.bystanders) {
+    const cv::Mat1b own = brief.coverage(*other.figure->matte()) > 127;
+    if (cv::hasNonZero(own)) outlines |= convexHullOf(own);
+  }
+  cv::Mat1f share;
+  spread(outlines & (left > 0.1), 2).convertTo(share, CV_32F, 1.0 / 255);
+  return softened(share, 1);
 }
 
 /// 1, falling to 0 at those edges of `view` that are not the frame's.
@@ -150,7 +164,8 @@ LightPass::LightPass(const Brief& brief)
   const auto ratio = [](float a, float b) {
     return static_cast<float>(std::log((a + darkest) / (b + darkest)) / lightExponent);
   };
-  reach_ = fadeOf(window.view, brief.space.camera.size);
+  const cv::Mat1f spared = completedIn(brief, left).mul(1 - arrived_);
+  reach_ = fadeOf(window.view, brief.space.camera.size).mul(1 - spared(frameOf(window.view.size)));
   forEachSample(window.size, [&](int y, int x) {
     auto& clue = clues(y, x);
     for (int c = 0; c < 3; ++c) {
