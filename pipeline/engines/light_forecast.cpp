@@ -62,8 +62,10 @@ LightForecast::LightForecast(const StageParts& parts, const Edit& edit, const Vi
   // Lights are fitted for each object, so the neighbours get those that are surest.
   double clearest = -1;
   const auto light = [&](const Shadow& shadow, const cv::Mat3f& ground) {
-    if (shadow.clarity > std::exchange(clearest, std::max(clearest, shadow.clarity)))
+    if (shadow.clarity > clearest) {
+      clearest = shadow.clarity;
       othersShadow = densityOf(neighbours, shadow, ground);
+    }
   };
   for (const Subject* subject : cast.departed) {
     const Figure& figure = *subject->figure;

@@ -19,10 +19,10 @@ at::Tensor planar(const at::Tensor& map) {
 }
 
 /// Smooth noise of about unit deviation and of any scale, at the size of `like`.
-at::Tensor blotches(int64_t channels, const at::Tensor& like, at::Generator& generator) {
+at::Tensor blotches(const at::Tensor& like, at::Generator& generator) {
   const double side = 3 * std::pow(12, uniform(generator));
   const auto cells = [&](int axis) { return 2 + std::lround(static_cast<double>(like.size(axis)) / side); };
-  return inference::enlarged(at::randn({channels, cells(1), cells(2)}, generator).to(like.device()), like);
+  return inference::enlarged(at::randn({1, cells(1), cells(2)}, generator).to(like.device()), like);
 }
 
 void mirror(Exercise& exercise) {
@@ -58,7 +58,7 @@ void recolour(Exercise& exercise, at::Generator& generator) {
     const at::Tensor colours = map.unflatten(0, {-1, 3});
     colours.copy_(colours.index_select(1, order));
   }
-  const at::Tensor pattern = blotches(1, clues, generator);
+  const at::Tensor pattern = blotches(clues, generator);
   const at::Tensor tint = at::randn({3, 1, 1}, generator).to(clues.device());
   const double strength = 0.08 * std::pow(uniform(generator), 2);
   const at::Tensor gain = (pattern * strength + tint * 0.08 + (0.4 * uniform(generator) - 0.25)).exp_();
@@ -89,7 +89,7 @@ void spoil(Exercise& exercise, at::Generator& generator) {
   const inference::LightScene& scene = exercise.scene;
   const auto fault = [&](double most) {
     const double size = most * uniform(generator);
-    return blotches(1, scene.clues, generator) * size;
+    return blotches(scene.clues, generator) * size;
   };
   const at::Tensor rests = scene.clue(Clue::lifted, 3).clamp(0, 0.4) * fault(0.4);
   const at::Tensor patches = scene.clue(Clue::left) * fault(0.04);
